@@ -1,0 +1,1 @@
+"""The Qt application. Private: programs use the synoptic package."""

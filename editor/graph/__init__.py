@@ -1,0 +1,1 @@
+"""The state graph, the step list and their inspector."""

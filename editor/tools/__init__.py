@@ -1,0 +1,1 @@
+"""Viewport tools: plain classes that take pointers and make edits, with no Qt."""

@@ -1,0 +1,161 @@
+"""Everything about one open document that panels and tools share. No Qt."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from psygnal import Signal
+
+from synoptic.errors import SynopticError
+from synoptic.geometry.frames import Array
+from synoptic.geometry.mesh import Placed
+from synoptic.model import Document, Draft, Edit, Entity, Part, SynopticObject
+from synoptic.progress import Progress, silent
+from synoptic.rehearsal.frame import Frame
+
+T = TypeVar("T")
+E = TypeVar("E", bound=Entity)
+
+
+class Jobs(Protocol):
+    def start(self, title: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        """Do the work away from the interface, with progress and Cancel, then call `done` on it.
+
+        If either raises SynopticError, the designer is shown its message.
+        """
+
+
+class ImmediateJobs:
+    """Does the work on the spot, for scripts and for tests of tools."""
+
+    def __init__(self, report: Callable[[str], object]) -> None:
+        self._report = report
+
+    def start(self, title: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        try:
+            done(work(silent))
+        except SynopticError as error:
+            self._report(str(error))
+
+
+class Workspace:
+    changed = Signal()  # the object, by an edit, an undo or a gesture under way
+    edited = Signal()  # a new undo step was made; comes after `changed`
+    saved = Signal()
+    selection_changed = Signal()
+    view_changed = Signal()  # tried joints, or hidden parts
+    frame_changed = Signal()  # the preview moved on, began or ended
+    informed = Signal(str)
+    refused = Signal(str)  # something changed nothing, and this is why
+    tool_requested = Signal(str)  # by id
+
+    def __init__(self, obj: SynopticObject, path: Path | None = None) -> None:
+        self.document = Document(obj, self._object_changed)
+        self.path = path
+        self.jobs: Jobs = ImmediateJobs(self.refused.emit)
+        self.selection: tuple[str, ...] = ()  # entity ids, the most recent last
+        self.hidden: frozenset[str] = frozenset()  # part ids; a way of looking, not an edit
+        self.joints: Mapping[str, float] = {}  # being tried, by part id; not an edit either
+        self.frame: Frame | None = None  # while the preview is showing
+        self.pending_role: str | None = None  # the next part, surface or slot chosen fills this
+        self._saved: SynopticObject | None = obj if path else None
+
+    @property
+    def obj(self) -> SynopticObject:
+        return self.document.obj
+
+    @property
+    def modified(self) -> bool:
+        return bool(Edit.between(self._saved, self.document.committed, "")) if self._saved else True
+
+    def mark_saved(self, obj: SynopticObject, path: Path | None) -> None:
+        self._saved, self.path = obj, path
+        self.saved.emit()
+
+    @contextmanager
+    def edit(self, label: str) -> Iterator[Draft]:
+        """One undo step. A SynopticError in the block changes nothing and is told as a refusal."""
+        before = self.document.committed
+        try:
+            with self.document.edit(label) as draft:
+                yield draft
+        except SynopticError as error:
+            self.refused.emit(str(error))
+        if self.document.committed is not before:
+            self.edited.emit()
+
+    def edit_in_background(
+        self,
+        label: str,
+        change: Callable[[Draft, Progress], T],
+        done: Callable[[T], Any] | None = None,
+    ) -> None:
+        """One undo step that takes long to work out. `change` must touch nothing but its draft."""
+        before = self.document.committed
+        draft = Draft(before)
+
+        def commit(result: T) -> None:
+            if self.document.committed is not before:
+                # Another edit came first, and must not be overwritten: work from that one.
+                self.edit_in_background(label, change, done)
+                return
+            self.document.apply(Edit.between(before, draft.obj, label))
+            if self.document.committed is not before:
+                self.edited.emit()
+            if done:
+                done(result)
+
+        self.jobs.start(label, lambda progress: change(draft, progress), commit)
+
+    def select(self, *entity_ids: str) -> None:
+        chosen = tuple(dict.fromkeys(i for i in entity_ids if i in self.obj.by_id))
+        if chosen != self.selection:
+            self.selection = chosen
+            self.selection_changed.emit()
+
+    def selected(self, kind: type[E]) -> list[E]:
+        found = (self.obj.find(kind, entity_id) for entity_id in self.selection)
+        return [entity for entity in found if entity is not None]
+
+    def try_joints(self, joints: Mapping[str, float]) -> None:
+        self.joints = dict(joints)
+        self.view_changed.emit()
+
+    def hide(self, part_ids: Iterable[str]) -> None:
+        self.hidden = frozenset(part_ids)
+        self.view_changed.emit()
+
+    def show_frame(self, frame: Frame | None) -> None:
+        if frame is not self.frame:
+            self.frame = frame
+            self.frame_changed.emit()
+
+    def motion(self, part_id: str | None) -> Array:
+        """Takes what rides on the part from rest to where the viewport shows it."""
+        if self.frame:
+            return self.frame.objects[0].part_to_world(part_id)
+        return self.obj.motion(part_id, self.joints)
+
+    def visible(self) -> list[Placed]:
+        """The object's own meshes, where the viewport shows them."""
+        if self.frame:
+            pose = self.frame.objects[0]
+            meshes = self.obj.placed(pose.joints, pose.to_world)
+        else:
+            meshes = self.obj.placed(self.joints)
+        return [placed for placed in meshes if placed.part not in self.hidden]
+
+    def _object_changed(self) -> None:
+        parts = ((self.obj.find(Part, part_id), value) for part_id, value in self.joints.items())
+        self.joints = {
+            part.id: min(max(value, min(part.joint.limits)), max(part.joint.limits))
+            for part, value in parts
+            if part and part.joint
+        }
+        self.hidden = self.hidden.intersection(self.obj.by_id)
+        selection = self.selection
+        self.selection = tuple(i for i in selection if i in self.obj.by_id)
+        self.changed.emit()
+        if self.selection != selection:
+            self.selection_changed.emit()

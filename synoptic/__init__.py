@@ -1,0 +1,1 @@
+"""Teach 3D objects how they are used."""

@@ -1,0 +1,1 @@
+"""The statechart interpreter, expression evaluation and templates."""

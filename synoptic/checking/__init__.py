@@ -1,0 +1,1 @@
+"""Judging objects and the motion that they lead to."""

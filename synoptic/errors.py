@@ -1,0 +1,21 @@
+"""What the library raises for bad input. Every message names the cause and what to do."""
+
+
+class SynopticError(Exception):
+    """Bad input, as opposed to a fault in the program. Show the message as it is."""
+
+
+class FileError(SynopticError):
+    """A file cannot be read or written."""
+
+
+class EditError(SynopticError):
+    """An edit makes no sense, and nothing was changed."""
+
+
+class ExpressionError(SynopticError):
+    """A guard or a value cannot be parsed or worked out."""
+
+
+class Cancelled(Exception):
+    """Raised by a progress callback to stop the work that called it."""

@@ -1,0 +1,1 @@
+"""The native file, mesh readers and exporters: one module a format."""

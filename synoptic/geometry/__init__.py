@@ -1,0 +1,1 @@
+"""Frames, meshes, rays, selections and hulls. Knows nothing of the document."""

@@ -1,0 +1,134 @@
+"""Immutable triangle meshes, identified by their content."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from synoptic.geometry.frames import Array, transform_normals, transform_points
+
+
+@dataclass(frozen=True)
+class Material:
+    """As in glTF: the colour is linear RGBA, and multiplies the texture and vertex colours."""
+
+    name: str = ""
+    color: tuple[float, float, float, float] = (0.6, 0.6, 0.6, 1.0)
+    roughness: float = 0.7
+    metallic: float = 0.0
+    texture: bytes | None = field(default=None, repr=False)  # a whole PNG or JPEG file
+
+
+PLAIN = Material()
+
+
+class Mesh:
+    """Triangles with one material, counter-clockwise when seen from outside.
+
+    Without normals the mesh is shaded flat. Texture coordinates start at the image's top left.
+    Vertex colours are linear RGBA.
+    """
+
+    def __init__(
+        self,
+        vertices: ArrayLike,
+        faces: ArrayLike,
+        *,
+        normals: ArrayLike | None = None,
+        uv: ArrayLike | None = None,
+        colors: ArrayLike | None = None,
+        material: Material = PLAIN,
+    ) -> None:
+        self.vertices: NDArray[np.float32] = _locked(vertices, np.float32, 3)
+        self.faces: NDArray[np.int32] = _locked(faces, np.int32, 3)
+        self.normals = None if normals is None else _locked(normals, np.float32, 3)
+        self.uv = None if uv is None else _locked(uv, np.float32, 2)
+        self.colors = None if colors is None else _locked(colors, np.float32, 4)
+        self.material = material
+
+    @cached_property
+    def key(self) -> str:
+        """The same for any two meshes with the same content."""
+        digest = hashlib.sha256(repr(self.material).encode())
+        digest.update(self.material.texture or b"")
+        for array in (self.vertices, self.faces, self.normals, self.uv, self.colors):
+            digest.update(b"-" if array is None else repr(array.shape).encode())
+            if array is not None and array.size:
+                digest.update(array.data)
+        return digest.hexdigest()[:16]
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Mesh) and self.key == other.key)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __repr__(self) -> str:
+        return f"Mesh({len(self.faces)} triangles)"
+
+    def subset(self, face_indices: ArrayLike) -> "Mesh":
+        """The given faces (indices or a mask), with only the vertices that they use."""
+        used, faces = np.unique(self.faces[np.asarray(face_indices)], return_inverse=True)
+        return Mesh(
+            self.vertices[used],
+            faces,
+            normals=None if self.normals is None else self.normals[used],
+            uv=None if self.uv is None else self.uv[used],
+            colors=None if self.colors is None else self.colors[used],
+            material=self.material,
+        )
+
+    def transformed(self, matrix: ArrayLike) -> "Mesh":
+        """A copy with the transform baked in. A mirror keeps the faces pointing outward."""
+        mirrors = np.linalg.det(np.asarray(matrix, float)[:3, :3]) < 0
+        return Mesh(
+            transform_points(matrix, self.vertices),
+            self.faces[:, ::-1] if mirrors else self.faces,
+            normals=None if self.normals is None else transform_normals(matrix, self.normals),
+            uv=self.uv,
+            colors=self.colors,
+            material=self.material,
+        )
+
+
+def _locked(values: ArrayLike, dtype: type, width: int) -> NDArray[Any]:
+    array: NDArray[Any] = np.ascontiguousarray(values, dtype).reshape(-1, width)
+    array.flags.writeable = False
+    return array
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """A mesh somewhere in the world, and which shape of which part it is."""
+
+    mesh: Mesh
+    to_world: Array
+    part: str = ""
+    shape: int = 0
+
+    def vertices(self) -> Array:
+        return transform_points(self.to_world, self.mesh.vertices)
+
+    def triangles(self) -> Array:
+        return self.vertices()[self.mesh.faces]
+
+
+def triangle_areas(triangles: Array) -> Array:
+    edges = triangles[:, 1:] - triangles[:, :1]
+    return 0.5 * np.linalg.norm(np.cross(edges[:, 0], edges[:, 1]), axis=1)
+
+
+def bounds(meshes: Iterable[Placed]) -> Array:
+    """The low and the high corner; both at the origin when there is nothing."""
+    corners = []
+    for placed in meshes:
+        if len(placed.mesh.vertices):
+            columns = placed.to_world[:3, :3] @ placed.mesh.vertices.T + placed.to_world[:3, 3:]
+            corners += [columns.min(axis=1), columns.max(axis=1)]
+    if not corners:
+        return np.zeros((2, 3))
+    return np.array([np.min(corners, axis=0), np.max(corners, axis=0)])

@@ -1,0 +1,1 @@
+"""Operations on a draft. Each raises EditError, with the reason, rather than do half a job."""

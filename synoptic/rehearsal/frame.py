@@ -1,0 +1,59 @@
+"""One instant of a rehearsal: all that is needed to draw it, debug it or judge it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from synoptic.agent.body import Body
+from synoptic.geometry.frames import Array
+from synoptic.geometry.mesh import Placed
+from synoptic.model import SynopticObject, Value
+from synoptic.sim.actor import TICK_S
+from synoptic.sim.requests import BodyPart
+from synoptic.sim.trace import Event
+
+
+@dataclass(frozen=True, eq=False)
+class ObjectPose:
+    id: str  # of the instance
+    obj: SynopticObject
+    to_world: Array
+    joints: Mapping[str, float]
+    hidden: frozenset[str]  # part ids: all of them, once it has been eaten
+
+    def part_to_world(self, part_id: str | None) -> Array:
+        return self.to_world @ self.obj.motion(part_id, self.joints)
+
+    def placed(self) -> list[Placed]:
+        meshes = self.obj.placed(self.joints, self.to_world)
+        return [placed for placed in meshes if placed.part not in self.hidden]
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A limb that holds or presses something."""
+
+    limb: BodyPart
+    instance: str
+    part: str | None
+    surface: str
+
+
+@dataclass(frozen=True, eq=False)
+class AgentPose:
+    body: Body
+    bones: Array  # (bones, 4, 4), bone to world
+    contacts: tuple[Contact, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    tick: int
+    objects: tuple[ObjectPose, ...]  # the same in every frame, with the one being tried first
+    agents: tuple[AgentPose, ...]
+    active: frozenset[str]  # that object's active states, and its transitions that are under way
+    variables: Mapping[str, Value]
+    events: tuple[Event, ...]  # what happened in this tick
+
+    @property
+    def time_s(self) -> float:
+        return self.tick * TICK_S

@@ -1,0 +1,1 @@
+"""Working out parts, joints and surfaces from geometry."""

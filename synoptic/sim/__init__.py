@@ -1,0 +1,1 @@
+"""The world: placed objects, who holds what, and the running of actions."""

@@ -1,0 +1,44 @@
+"""What the world needs of an agent, whatever its body."""
+
+from collections.abc import Generator
+from typing import Protocol, TypeAlias
+
+from synoptic.geometry.frames import Array
+from synoptic.sim.failure import Failure
+from synoptic.sim.requests import BodyPart, Request, Site
+
+TICK_S = 1 / 60
+
+Activity: TypeAlias = Generator[None, None, Failure | None]
+"""Yields once a tick, and returns None or why it failed. It is closed when interrupted."""
+
+
+class Actor(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def capacity(self) -> int:
+        """The total size of what it can ingest."""
+
+    @property
+    def hands(self) -> tuple[BodyPart, ...]:
+        """The preferred one first."""
+
+    def perform(self, request: Request) -> Activity:
+        """Several may run at once, for different limbs."""
+
+    def relax(self) -> Activity:
+        """After an action, however it ended: stop, and take empty hands off what they touch."""
+
+    def update(self) -> None:
+        """Pose the body for this tick. Called after all activities have had their turn."""
+
+    def touching(self, limb: BodyPart) -> Site | None:
+        """What the limb's own surface is on, from the end of a Touch until it leaves."""
+
+    def limb_to_world(self, limb: BodyPart) -> Array:
+        """A rigid frame that moves with the limb. Held objects keep their place in it."""
+
+    def start_holding(self, limb: BodyPart, grip: Site) -> Array:
+        """Begin with an object in hand. Returns where that puts the object in the world."""

@@ -1,0 +1,46 @@
+"""An object in a running world."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from synoptic.geometry.frames import UP, Array, rotation, translation
+from synoptic.geometry.mesh import Placed
+from synoptic.model import Slot, SynopticObject, Value
+
+
+@dataclass(eq=False)
+class Instance:
+    id: str
+    obj: SynopticObject
+    to_world: Array = field(default_factory=lambda: np.eye(4))
+    joints: dict[str, float] = field(default_factory=dict)  # by part id
+    variables: dict[str, Value] = field(default_factory=dict)
+    hidden: frozenset[str] = frozenset()  # part ids
+    contents: dict[str, "Instance"] = field(default_factory=dict)  # by slot id
+    present: bool = True  # False while it is inside an agent
+
+    @property
+    def space(self) -> int:
+        return self.obj.capacity - sum(item.obj.size for item in self.contents.values())
+
+    def part_to_world(
+        self, part_id: str | None, joints: Mapping[str, float] | None = None
+    ) -> Array:
+        """For what rides on the part, now or with some joints at other values."""
+        return self.to_world @ self.obj.motion(part_id, {**self.joints, **(joints or {})})
+
+    def slot_to_world(self, slot: Slot) -> Array:
+        return self.part_to_world(slot.part) @ slot_to_object(slot)
+
+    def placed(self, joints: Mapping[str, float] | None = None) -> list[Placed]:
+        """Its visible meshes, now or with some joints at other values."""
+        if not self.present:
+            return []
+        meshes = self.obj.placed({**self.joints, **(joints or {})}, self.to_world)
+        return [placed for placed in meshes if placed.part not in self.hidden]
+
+
+def slot_to_object(slot: Slot) -> Array:
+    return translation(slot.point) @ rotation(UP, slot.yaw_rad)

@@ -10,7 +10,10 @@ from psygnal import Signal
 from synoptic.errors import SynopticError
 from synoptic.geometry.frames import Array
 from synoptic.geometry.mesh import Placed
-from synoptic.model import Document, Draft, Edit, Entity, Part, SynopticObject
+from synoptic.model import Document, Draft, Edit, Entity, Part, Role, Slot, Surface, SynopticObject
+from synoptic.model.edits.roles import bind
+from synoptic.model.integrity import role_kind
+from synoptic.model.machines import RoleKind
 from synoptic.progress import Progress, silent
 from synoptic.rehearsal.frame import Frame
 
@@ -46,6 +49,7 @@ class Workspace:
     selection_changed = Signal()
     view_changed = Signal()  # tried joints, or hidden parts
     frame_changed = Signal()  # the preview moved on, began or ended
+    breakpoints_changed = Signal()
     informed = Signal(str)
     refused = Signal(str)  # something changed nothing, and this is why
     tool_requested = Signal(str)  # by id
@@ -58,6 +62,7 @@ class Workspace:
         self.hidden: frozenset[str] = frozenset()  # part ids; a way of looking, not an edit
         self.joints: Mapping[str, float] = {}  # being tried, by part id; not an edit either
         self.frame: Frame | None = None  # while the preview is showing
+        self.breakpoints: frozenset[str] = frozenset()  # ids of states at which the preview pauses
         self.pending_role: str | None = None  # the next part, surface or slot chosen fills this
         self._saved: SynopticObject | None = obj if path else None
 
@@ -131,6 +136,20 @@ class Workspace:
             self.frame = frame
             self.frame_changed.emit()
 
+    def toggle_breakpoint(self, state_id: str) -> None:
+        self.breakpoints ^= {state_id}
+        self.breakpoints_changed.emit()
+
+    def pending_name(self, kind: RoleKind) -> str | None:
+        """The name of the role that is waiting to be filled, if it is of this kind."""
+        role = self.obj.find(Role, self.pending_role)
+        return role.name if role and role.kind == kind else None
+
+    def offer_to_pending_role(self, draft: Draft, target: Part | Surface | Slot) -> None:
+        role = draft.obj.find(Role, self.pending_role)
+        if role and role.kind == role_kind(target):
+            bind(draft, role.id, *role.targets, target.id)
+
     def motion(self, part_id: str | None) -> Array:
         """Takes what rides on the part from rest to where the viewport shows it."""
         if self.frame:
@@ -156,6 +175,13 @@ class Workspace:
         self.hidden = self.hidden.intersection(self.obj.by_id)
         selection = self.selection
         self.selection = tuple(i for i in selection if i in self.obj.by_id)
+        if not self.document.previewing:
+            self._drop_pending_role_once_filled()
         self.changed.emit()
         if self.selection != selection:
             self.selection_changed.emit()
+
+    def _drop_pending_role_once_filled(self) -> None:
+        role = self.obj.find(Role, self.pending_role)
+        if role is None or role.targets:
+            self.pending_role = None

@@ -1,0 +1,129 @@
+"""Steps, transitions and effects in a designer's words."""
+
+from synoptic.model.effects import DriveJoint, Effect, EmitMarker, SendEvent, SetVariable, ShowPart
+from synoptic.model.expressions import to_display
+from synoptic.model.machines import After, OnAction, OnEvent, Perform, Role, Transition, Trigger
+from synoptic.model.objects import Prop, SynopticObject
+from synoptic.model.steps import Sense, Step
+
+_SENSING: dict[Sense, str] = {
+    "sight": "Look at",
+    "hearing": "Listen to",
+    "touch": "Feel",
+    "smell": "Smell",
+    "taste": "Taste",
+}
+
+
+def name_of(obj: SynopticObject, entity_id: str | None) -> str:
+    entity = obj.by_id.get(entity_id or "")
+    return (entity.name or entity.id) if entity else ""
+
+
+def role_of(obj: SynopticObject, step: Step) -> Role | None:
+    """The role that the step acts on, be it the object's or a prop's."""
+    if prop := obj.find(Prop, step.prop):
+        return prop.object.find(Role, step.prop_role)
+    return obj.find(Role, step.role)
+
+
+def target_name(obj: SynopticObject, step: Step) -> str:
+    """What the step acts on. Empty if it names nothing."""
+    role = role_of(obj, step)
+    if prop := obj.find(Prop, step.prop):
+        return f"{prop.name}’s {role.name}" if role else prop.name
+    return role.name if role else ""
+
+
+def percent(travel: float) -> str:
+    return f"{round(travel * 100, 1):g}%"
+
+
+def describe_step(obj: SynopticObject, step: Step) -> str:
+    """A short sentence with no full stop, such as "Bring a hand to Handle"."""
+    target = target_name(obj, step)
+    role = role_of(obj, step)
+    thing = f"the thing in {target}" if role and role.kind == "slot" else target
+    limb = ("a " if step.limb in ("hand", "foot") else "the ") + step.limb.replace("_", " ")
+    match step.kind:
+        case "transfer":
+            return f"{'Keep to' if step.follow else 'Walk to'} {target or 'a place not yet chosen'}"
+        case "move" if step.travel is not None:
+            return f"Move {target or 'the joint'} to {percent(step.travel)}"
+        case "move" if step.mouth:
+            return "Bring what is held to the mouth"
+        case "move" if target:
+            return f"Bring what is held to {target}" if step.held else f"Bring {limb} to {thing}"
+        case "move":
+            return "Stand up" if step.limb == "backside" else f"Bring {limb} back to rest"
+        case "grasp":
+            return f"Take hold of {thing or 'what is touched'}"
+        case "release":
+            return f"Let go of {thing}" if thing else "Let go"
+        case "ingest" if step.contents:
+            return f"Pour into {target}" if target else "Drink from what is held"
+        case "ingest":
+            return f"Put what is held into {target}" if target else "Eat what is held"
+        case "expel":
+            return f"Take {thing} out" if target else "Bring out something carried inside"
+        case "tell":
+            return f"Tell the agent “{step.text}”"
+        case "attend":
+            return f"{_SENSING[step.sense]} {target or obj.name}"
+
+
+def describe_trigger(obj: SynopticObject, trigger: Trigger | None) -> str:
+    match trigger:
+        case Perform():
+            return describe_step(obj, trigger.step)
+        case OnAction():
+            return f"Do “{name_of(obj, trigger.action)}”"
+        case OnEvent():
+            return f"Wait for the event “{trigger.event}”"
+        case After():
+            return f"Wait {trigger.duration_s:g} s"
+        case None:
+            return "Go on"
+
+
+def describe_transition(obj: SynopticObject, transition: Transition) -> str:
+    sentence = describe_trigger(obj, transition.trigger)
+    return f"{sentence}, if {to_display(transition.guard, obj)}" if transition.guard else sentence
+
+
+def describe_effect(obj: SynopticObject, effect: Effect) -> str:
+    match effect:
+        case SetVariable():
+            return f"Set {name_of(obj, effect.variable)} to {to_display(effect.value, obj)}"
+        case DriveJoint():
+            return f"Drive {name_of(obj, effect.role)} to {percent(effect.travel)}"
+        case SendEvent():
+            return f"Send “{effect.event}”"
+        case EmitMarker():
+            return f"Emit “{effect.name}”"
+        case ShowPart():
+            return f"{'Show' if effect.visible else 'Hide'} {name_of(obj, effect.role)}"
+
+
+def reached_name(obj: SynopticObject, trigger: Trigger | None) -> str:
+    """A short name for the state that a trigger leads to."""
+    if isinstance(trigger, OnAction):
+        return f"After {name_of(obj, trigger.action)}"
+    if not isinstance(trigger, Perform):
+        return "Waited" if trigger else "State"
+    step = trigger.step
+    if step.kind == "move":
+        if step.travel is not None:
+            return "Opened" if step.travel else "Shut"
+        if step.mouth:
+            return "At Mouth"
+        return "Touching" if target_name(obj, step) else "At Rest"
+    return {
+        "transfer": "In Place",
+        "grasp": "Holding",
+        "release": "Let Go",
+        "ingest": "Taken In",
+        "expel": "Taken Out",
+        "tell": "Told",
+        "attend": "Noticed",
+    }[step.kind]

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
-from embreex.mesh_construction import TriangleMesh
-from embreex.rtcore_scene import EmbreeScene
 from numpy.typing import ArrayLike, NDArray
 
+from synoptic.geometry.box_tree import BoxTree, meets_boxes
+from synoptic.geometry.caching import PerMesh
 from synoptic.geometry.frames import Array, transform_points, unit
-from synoptic.geometry.mesh import Mesh, Placed
+from synoptic.geometry.mesh import Mesh, Placed, bounds
+from synoptic.geometry.topology import Indices
 from synoptic.geometry.view import Ray
 
-_trees: WeakKeyDictionary[Mesh, Any] = WeakKeyDictionary()
+# Embree's wrapper stops every other thread while it copies faces, so it gets a few at a time.
+_CHUNK = 2**15
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,16 +40,20 @@ def cast(meshes: Sequence[Placed], origins: ArrayLike, directions: ArrayLike) ->
     ways = np.broadcast_to(np.asarray(directions, float), starts.shape)
     hits = Hits(np.full(len(starts), np.inf), np.full(len(starts), -1), np.full(len(starts), -1))
     for index, placed in enumerate(meshes):
+        if not len(placed.mesh.faces):
+            continue
         to_mesh = np.linalg.inv(placed.to_world)
-        found = _tree(placed.mesh).run(
-            transform_points(to_mesh, starts).astype(np.float32),
-            (ways @ to_mesh[:3, :3].T).astype(np.float32),
-            output=1,
-        )
-        nearer = (found["primID"] >= 0) & (found["tfar"] < hits.distance)
-        hits.distance[nearer] = found["tfar"][nearer]
-        hits.mesh[nearer] = index
-        hits.face[nearer] = found["primID"][nearer]
+        local_starts, local_ways = transform_points(to_mesh, starts), ways @ to_mesh[:3, :3].T
+        low, high = mesh_box(placed.mesh)
+        rays = np.flatnonzero(meets_boxes(low, high, local_starts, local_ways) < hits.distance)
+        if not len(rays):
+            continue
+        distances, faces = _tree(placed.mesh).first_hits(local_starts[rays], local_ways[rays])
+        nearer = distances < hits.distance[rays]
+        rays = rays[nearer]
+        hits.distance[rays] = distances[nearer]
+        hits.mesh[rays] = index
+        hits.face[rays] = faces[nearer]
     return hits
 
 
@@ -64,8 +68,49 @@ def pick(meshes: Sequence[Placed], ray: Ray) -> Hit | None:
     return Hit(placed, face, ray.origin + hits.distance[0] * ray.direction, facing)
 
 
-def _tree(mesh: Mesh) -> Any:
-    if (tree := _trees.get(mesh)) is None:
-        tree = _trees[mesh] = EmbreeScene(robust=True)
-        TriangleMesh(tree, mesh.vertices.copy(), mesh.faces.copy())
-    return tree
+def prepare(mesh: Mesh) -> None:
+    """Build the mesh's tree now, from any thread, so that the first ray does not wait for it."""
+    if len(mesh.faces):
+        _tree(mesh)
+
+
+def is_prepared(mesh: Mesh) -> bool:
+    return not len(mesh.faces) or _tree.knows(mesh)
+
+
+@PerMesh
+def mesh_box(mesh: Mesh) -> Array:
+    """The low and high corners in the mesh's own frame, with room for rounding."""
+    box = bounds([Placed(mesh, np.eye(4))])
+    return box + 1e-6 * np.abs(box).max() * np.array([[-1.0], [1.0]])
+
+
+class _EmbreeTree:
+    def __init__(self, mesh: Mesh) -> None:
+        from embreex.mesh_construction import TriangleMesh
+        from embreex.rtcore_scene import EmbreeScene
+
+        self._scene = EmbreeScene(robust=True)
+        for start in range(0, len(mesh.faces), _CHUNK):
+            used, faces = np.unique(mesh.faces[start : start + _CHUNK], return_inverse=True)
+            TriangleMesh(self._scene, mesh.vertices[used], faces.reshape(-1, 3).astype(np.int32))
+        # The first ray builds the tree. After it the scene is only read, which threads may share.
+        self.first_hits(np.zeros((1, 3)), np.ones((1, 3)))
+
+    def first_hits(self, origins: Array, directions: Array) -> tuple[Array, Indices]:
+        found = self._scene.run(
+            np.ascontiguousarray(origins, np.float32),
+            np.ascontiguousarray(directions, np.float32),
+            output=1,
+        )
+        met = found["primID"] >= 0
+        faces = found["geomID"].astype(np.int64) * _CHUNK + found["primID"]
+        return np.where(met, found["tfar"], np.inf), np.where(met, faces, -1)
+
+
+@PerMesh
+def _tree(mesh: Mesh) -> _EmbreeTree | BoxTree:
+    try:
+        return _EmbreeTree(mesh)
+    except ImportError:
+        return BoxTree(mesh)

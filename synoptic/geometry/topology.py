@@ -1,0 +1,123 @@
+"""What touches what in a mesh. Exporters split vertices at seams, so position decides."""
+
+import math
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from synoptic.geometry.caching import PerMesh
+from synoptic.geometry.frames import Array, unit
+from synoptic.geometry.mesh import Mesh
+
+Indices: TypeAlias = NDArray[np.integer]
+Mask: TypeAlias = NDArray[np.bool_]
+
+_GRID_BITS = 20  # three coordinates fit in one integer, and merge within a millionth of the size
+
+
+@dataclass(frozen=True, eq=False)
+class Welded:
+    """A mesh's faces, in the same order, with one point for each position."""
+
+    points: NDArray[np.float32]
+    faces: Indices
+
+
+def weld(points: ArrayLike) -> tuple[Indices, Indices]:
+    """One point's index for each distinct position, and for each point the position's number."""
+    columns = np.ascontiguousarray(np.asarray(points).reshape(-1, 3).T, float)
+    if not columns.size:
+        return np.empty(0, int), np.empty(0, int)
+    columns = columns - columns.min(axis=1, keepdims=True)
+    # The odd offset keeps round coordinates, which are common, away from the cells' borders.
+    x, y, z = (columns * (2**_GRID_BITS / (columns.max() or 1.0)) + 0.4137).astype(np.int64)
+    keys = (x << 2 * (_GRID_BITS + 1)) | (y << (_GRID_BITS + 1)) | z
+    order = np.argsort(keys)
+    starts = np.diff(keys[order], prepend=-1) != 0
+    numbers = np.empty(len(keys), int)
+    numbers[order] = np.cumsum(starts) - 1
+    return order[starts], numbers
+
+
+@PerMesh
+def welded(mesh: Mesh) -> Welded:
+    kept, numbers = weld(mesh.vertices)
+    return Welded(mesh.vertices[kept], numbers.astype(np.int32)[mesh.faces])
+
+
+def components(count: int, first: Indices, second: Indices) -> Indices:
+    """For each of `count` things, the number of its group, given the pairs that are joined."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    links = coo_array((np.ones(len(first), bool), (first, second)), shape=(count, count))
+    return connected_components(links, directed=False)[1]
+
+
+def face_groups(faces: Indices) -> Indices:
+    """Labels from 0 up, the same for faces that are joined through shared corners."""
+    if not len(faces):
+        return np.empty(0, int)
+    groups = components(int(faces.max()) + 1, faces[:, :2].ravel(), faces[:, 1:].ravel())
+    labels = groups[faces[:, 0]]
+    return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
+
+
+@PerMesh
+def loose_pieces(mesh: Mesh) -> Indices:
+    """For each face, the number of the loose piece that it is in, from 0 up."""
+    labels = face_groups(welded(mesh).faces)
+    labels.flags.writeable = False
+    return labels
+
+
+@PerMesh
+def neighbours(mesh: Mesh) -> Indices:
+    """(faces, 3): the face across the edge from each corner to the next.
+
+    It is -1 where there is none, where there are several, and where that face is wound the
+    other way.
+    """
+    faces = welded(mesh).faces
+    starts, ends = faces.ravel(), np.roll(faces, -1, axis=1).ravel()
+    keys = np.minimum(starts, ends).astype(np.int64) << 32 | np.maximum(starts, ends)
+    order = np.argsort(keys)
+    keys = keys[order]
+    same = np.concatenate([[False], keys[1:] == keys[:-1], [False]])
+    pairs = np.flatnonzero(same[1:-1] & ~same[:-2] & ~same[2:])
+    one, other = order[pairs], order[pairs + 1]
+    opposed = starts[one] == ends[other]
+    one, other = one[opposed], other[opposed]
+    across = np.full(len(starts), -1, np.int32)
+    across[one], across[other] = other // 3, one // 3
+    return across.reshape(-1, 3)
+
+
+@PerMesh
+def face_normals(mesh: Mesh) -> NDArray[np.float32]:
+    """Of length one, or zero for a face with no area."""
+    a, b, c = (mesh.vertices[corner].astype(float) for corner in mesh.faces.T)
+    return unit(np.cross(b - a, c - a)).astype(np.float32)
+
+
+def flat_region(mesh: Mesh, face: int, tolerance_rad: float = math.radians(2)) -> Mask:
+    """The faces that are joined to this one and lie in its plane."""
+    normals = face_normals(mesh)
+    level = np.flatnonzero(normals @ normals[face] >= math.cos(tolerance_rad))
+    level = np.union1d(level, [face])
+    labels = face_groups(welded(mesh).faces[level])
+    region = np.zeros(len(mesh.faces), bool)
+    region[level[labels == labels[np.searchsorted(level, face)]]] = True
+    return region
+
+
+def smooth_regions(mesh: Mesh, crease_rad: float) -> Indices:
+    """For each face, the number of its region. Regions end where the mesh folds more sharply."""
+    normals, across = face_normals(mesh), neighbours(mesh)
+    faces, sides = np.nonzero(across > np.arange(len(across))[:, None])
+    others = across[faces, sides]
+    cosines: Array = np.einsum("ij,ij->i", normals[faces], normals[others])
+    smooth = cosines >= math.cos(crease_rad)
+    return components(len(across), faces[smooth], others[smooth])

@@ -1,0 +1,1 @@
+"""glTF 2: reading and building files, and the parts of an object as nodes."""

@@ -1,0 +1,132 @@
+"""Pictures of an object, of one frame, and strips of frames."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from synoptic.agent.mannequin import mannequin
+from synoptic.agent.skeleton import BONE
+from synoptic.agent.skin import Skin
+from synoptic.errors import SynopticError
+from synoptic.geometry.frames import Array, translation
+from synoptic.geometry.mesh import Material, Mesh, Placed, bounds
+from synoptic.geometry.view import View
+from synoptic.model import SynopticObject
+from synoptic.rehearsal.frame import Frame, ObjectPose
+from synoptic.rehearsal.pictures.camera import Size, framing
+from synoptic.rehearsal.pictures.render import BACKDROP, Rgb, render
+
+if TYPE_CHECKING:
+    from synoptic.rehearsal.rehearsal import Recording
+
+_TINTS = {
+    "interaction": Material(color=(0.83, 0.02, 0.02, 0.6)),
+    "positive": Material(color=(0.95, 0.6, 0.01, 0.4)),
+    "negative": Material(color=(0.02, 0.15, 0.9, 0.35)),
+}
+_CAPTION_PX = 20
+_INK = (60, 64, 72)
+
+
+def picture_of_object(
+    obj: SynopticObject,
+    size: Size | int = (320, 240),
+    *,
+    surfaces: bool = False,
+    backdrop: Rgb | None = BACKDROP,
+) -> Image.Image:
+    """The object at rest, from the front and a little to the right."""
+    size_px = (size, size) if isinstance(size, int) else size
+    points = [_corners(obj.bounds)]
+    if surfaces:
+        points += [surface.triangles.reshape(-1, 3) for surface in obj.surfaces]
+    view = framing(np.vstack(points), size_px, margin=0.14)
+    tints = _tints(ObjectPose("", obj, np.eye(4), {}, frozenset()), view) if surfaces else []
+    return render(obj.placed(), view, tints=tints, backdrop=backdrop)
+
+
+def picture_of_frame(
+    frame: Frame, view: View, skin: Skin | None = None, *, surfaces: bool = False
+) -> Image.Image:
+    meshes = [placed for pose in frame.objects for placed in pose.placed()]
+    for agent in frame.agents:
+        posed = (skin or mannequin(agent.body)).posed(agent.bones)
+        meshes += [Placed(mesh, np.eye(4)) for mesh in posed]
+    tints = [tint for pose in frame.objects for tint in _tints(pose, view)] if surfaces else []
+    return render(meshes, view, tints=tints)
+
+
+def strip(
+    recording: "Recording",
+    count: int = 8,
+    *,
+    size: Size = (240, 300),
+    azimuths_rad: Sequence[float] = (math.radians(55), math.radians(-80)),
+    elevation_rad: float = math.radians(12),
+    start_s: float = 0.0,
+    end_s: float = math.inf,
+    close_up: str | None = None,
+    span_m: float = 0.5,
+    skin: Skin | None = None,
+    surfaces: bool = False,
+) -> Image.Image:
+    """Evenly spaced frames, one row for each azimuth. `close_up` names a bone to follow."""
+    frames = [frame for frame in recording.frames if start_s <= frame.time_s <= end_s]
+    if not frames:
+        length_s = recording.frames[-1].time_s if recording.frames else 0
+        raise SynopticError(f"No frame lies in that time. The recording lasts {length_s:.2f} s.")
+    if close_up is not None and close_up not in BONE:
+        raise SynopticError(f"There is no bone '{close_up}'. Give one such as RightHand or Head.")
+    chosen = [frames[i] for i in np.linspace(0, len(frames) - 1, count).round().astype(int)]
+    width, height = size
+    sheet = Image.new("RGB", (width * count, height * len(azimuths_rad) + _CAPTION_PX), "white")
+    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(12)
+    everything = extent(chosen)
+    for column, frame in enumerate(chosen):
+        points = everything
+        if close_up:
+            centre = frame.agents[0].bones[BONE[close_up], :3, 3]
+            points = centre + np.vstack([np.eye(3), -np.eye(3)]) * span_m / 2
+        for row, azimuth_rad in enumerate(azimuths_rad):
+            view = framing(points, (width - 1, height - 1), azimuth_rad, elevation_rad, 0.04)
+            picture = picture_of_frame(frame, view, skin, surfaces=surfaces)
+            sheet.paste(picture, (column * width, row * height + _CAPTION_PX))
+        pen.text((column * width + 4, 3), _caption(recording, frame), _INK, font)
+    return sheet
+
+
+def extent(frames: Sequence[Frame]) -> Array:
+    """Points that a view must take in to show all of these frames."""
+    points = [np.empty((0, 3))]
+    for frame in frames:
+        meshes = [placed for pose in frame.objects for placed in pose.placed()]
+        points += [_corners(bounds([placed])) for placed in meshes]
+        for agent in frame.agents:
+            joints = agent.bones[:, :3, 3]
+            flesh = np.array([0.05, 0.05, 0.075]) * agent.body.height_m
+            points += [joints + flesh, np.maximum(joints - flesh, (-np.inf, -np.inf, 0))]
+    return np.vstack(points)
+
+
+def _caption(recording: "Recording", frame: Frame) -> str:
+    started = (e for e in recording.events if e.kind == "step-started" and e.tick <= frame.tick)
+    return f"{frame.time_s:.2f} s  {['', *(event.name for event in started)][-1]}"
+
+
+def _corners(box: Array) -> Array:
+    return np.stack(np.meshgrid(*box.T), axis=-1).reshape(-1, 3)
+
+
+def _tints(pose: ObjectPose, view: View) -> list[Placed]:
+    """Each surface is drawn a little nearer than it is, so that what it lies on cannot hide it."""
+    tints = []
+    for index, surface in enumerate(pose.obj.surfaces):
+        corners = surface.triangles.reshape(-1, 3)
+        if len(corners) and surface.part not in pose.hidden:
+            mesh = Mesh(corners, np.arange(len(corners)), material=_TINTS[surface.kind])
+            nearer = translation(-view.forward * (0.003 + 0.0005 * index))
+            tints.append(Placed(mesh, nearer @ pose.part_to_world(surface.part)))
+    return tints

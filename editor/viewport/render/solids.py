@@ -1,0 +1,161 @@
+"""Meshes and skins: lit, or as bare shapes for shadows and outlines."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from OpenGL import GL
+
+from editor.tools.overlay import Color
+from editor.viewport.render.buffers import Geometry, bind_texture
+from editor.viewport.render.device import Device
+from editor.viewport.render.program import Uniforms, use
+from editor.viewport.render.stand_in import stand_in
+from editor.viewport.render.textures import Texture, Textures
+from editor.viewport.scene import Figure, Scene, corners_of
+from synoptic.agent.skin import SkinnedMesh
+from synoptic.geometry.frames import Array
+from synoptic.geometry.mesh import Mesh, Placed
+from synoptic.geometry.view import View
+
+_ROUGH_TRIANGLES = 30_000  # in all, for a scene that has several times as many
+_OPAQUE = 0.98
+
+
+@dataclass(frozen=True, eq=False)
+class _Uploaded:
+    geometry: Geometry
+    variant: tuple[str, ...]
+    has_holes: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    mesh: Mesh
+    uploaded: _Uploaded
+    texture: Texture | None
+    place: dict[str, Any]  # uniforms
+    source: Placed | Figure
+
+    @property
+    def skinning(self) -> tuple[str, ...]:
+        return ("SKINNED",) if isinstance(self.source, Figure) else ()
+
+    @property
+    def glass(self) -> bool:
+        return self.mesh.material.color[3] < _OPAQUE
+
+    @property
+    def has_holes(self) -> bool:
+        return self.uploaded.has_holes or bool(self.texture and self.texture.has_holes)
+
+    @cached_property
+    def centre(self) -> Array:
+        source = self.source
+        return (source.corners if isinstance(source, Figure) else corners_of(source)).mean(axis=0)
+
+
+class Solids:
+    def __init__(self, device: Device, textures: Textures) -> None:
+        self._device = device
+        self._textures = textures
+
+    def of_scene(self, scene: Scene, rough: bool) -> list[Solid]:
+        share = _ROUGH_TRIANGLES / max(scene.triangles, 1)
+        solids = [self.of_mesh(p, share if rough and share < 0.4 else 1.0) for p in scene.meshes]
+        return solids + [solid for agent in scene.agents for solid in self.of_figure(agent)]
+
+    def of_mesh(self, placed: Placed, share: float) -> Solid:
+        mesh, device = placed.mesh, self._device
+        device.touch("mesh", mesh.key)
+        device.touch("stand-in", mesh.key)
+        if share < 1 and len(mesh.faces) > 500:
+            budget = max(int(share * len(mesh.faces)), 200)
+            light = device.keep("stand-in", mesh.key, lambda: self._upload(stand_in(mesh, budget)))
+            return Solid(mesh, light, self._texture(mesh), {"to_world": placed.to_world}, placed)
+        uploaded = device.keep("mesh", mesh.key, lambda: self._upload(mesh))
+        return Solid(mesh, uploaded, self._texture(mesh), {"to_world": placed.to_world}, placed)
+
+    def of_figure(self, figure: Figure) -> list[Solid]:
+        if figure.skin is None:
+            return []
+        place = {"deformations": figure.skin.deformations(figure.pose)[:, :3]}
+        return [
+            Solid(piece.mesh, self._skinned(piece), self._texture(piece.mesh), place, figure)
+            for piece in figure.skin.meshes
+        ]
+
+    def _skinned(self, piece: SkinnedMesh) -> _Uploaded:
+        return self._device.keep(
+            "mesh",
+            piece,
+            lambda: self._upload(piece.mesh, bones=piece.bones, weights=piece.weights),
+        )
+
+    def _texture(self, mesh: Mesh) -> Texture | None:
+        file = mesh.material.texture
+        return self._textures.get(file) if file and mesh.uv is not None else None
+
+    def _upload(self, mesh: Mesh, **skinning: Any) -> _Uploaded:
+        attributes = {"position": mesh.vertices, "normal": mesh.normals, "uv": mesh.uv}
+        geometry = Geometry(
+            self._device, {**attributes, "tint": mesh.colors, **skinning}, mesh.faces
+        )
+        flags = {"SMOOTH": mesh.normals is not None, "TINTED": mesh.colors is not None}
+        has_holes = mesh.colors is not None and bool((mesh.colors[:, 3] < _OPAQUE).any())
+        return _Uploaded(geometry, tuple(flag for flag, on in flags.items() if on), has_holes)
+
+    def draw_shapes(self, solids: Iterable[Solid], shared: Uniforms, color: Color) -> None:
+        for solid in solids:
+            use(self._device, "shape", shared, *solid.skinning, color=color, **solid.place)
+            solid.uploaded.geometry.draw()
+
+    def draw_opaque(self, solids: Iterable[Solid], shared: Uniforms, *lighting: str) -> None:
+        for solid in solids:
+            if not solid.glass:
+                self._use_lit(solid, shared, *lighting, *(("CUT_OUT",) if solid.has_holes else ()))
+                solid.uploaded.geometry.draw()
+
+    def draw_clear(
+        self, solids: Sequence[Solid], shared: Uniforms, view: View, *lighting: str
+    ) -> None:
+        """Far to near, and of each its back before its front."""
+        clear = [solid for solid in solids if solid.glass or solid.has_holes]
+        GL.glEnable(GL.GL_CULL_FACE)
+        for solid in sorted(clear, key=lambda solid: -float(np.dot(solid.centre, view.forward))):
+            self._use_lit(solid, shared, *lighting, "CLEAR")
+            for culled in (GL.GL_FRONT, GL.GL_BACK):
+                GL.glCullFace(culled)
+                solid.uploaded.geometry.draw()
+        GL.glDisable(GL.GL_CULL_FACE)
+
+    def draw_ghost(self, solids: Sequence[Solid], shared: Uniforms, color: Color) -> None:
+        """Depth first, so that only its nearest layer shows."""
+        for depth_only in (True, False):
+            GL.glDepthMask(depth_only)
+            GL.glColorMask(*[not depth_only] * 4)
+            for solid in solids:
+                smooth = [flag for flag in solid.uploaded.variant if flag == "SMOOTH"]
+                variant = "SKINNED", "GHOST", *smooth
+                use(self._device, "solid", shared, *variant, color=color, **solid.place)
+                solid.uploaded.geometry.draw()
+
+    def _use_lit(self, solid: Solid, shared: Uniforms, *variant: str) -> None:
+        material = solid.mesh.material
+        if solid.texture:
+            bind_texture("image", solid.texture.name)
+            variant += ("TEXTURED",)
+        use(
+            self._device,
+            "solid",
+            shared,
+            *solid.skinning,
+            *solid.uploaded.variant,
+            *variant,
+            color=material.color,
+            roughness=material.roughness,
+            metallic=material.metallic,
+            **solid.place,
+        )

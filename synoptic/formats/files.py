@@ -48,6 +48,19 @@ def decode_text(data: bytes) -> str:
     return data.decode(json.detect_encoding(data))
 
 
+def decode_old_text(data: bytes) -> str:
+    """For formats with no stated encoding, which Windows programs write in their own."""
+    try:
+        text = decode_text(data)
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def wrong_type(name: str, expected: str) -> FileError:
+    return FileError(f"'{name}' is not {expected} file. Check that its extension is the right one.")
+
+
 def cut_short(name: str) -> FileError:
     return FileError(
         f"'{name}' is truncated: it ends before its data does. Copy, download or save it again."

@@ -121,7 +121,7 @@ class Buffers:
 
 
 def _normalized(values: NDArray[Any], accessor: dict[str, Any]) -> NDArray[Any]:
-    if not accessor.get("normalized") or values.dtype.kind == "f":
+    declared = COMPONENT_TYPES[accessor["componentType"]]
+    if not accessor.get("normalized") or declared.kind == "f":
         return values
-    largest = np.iinfo(COMPONENT_TYPES[accessor["componentType"]]).max
-    return np.maximum(values.astype(np.float32) / largest, -1)
+    return np.maximum(values.astype(np.float32) / np.iinfo(declared).max, -1)

@@ -9,7 +9,7 @@ import numpy as np
 
 from synoptic.errors import FileError
 from synoptic.formats import json_text
-from synoptic.formats.files import cut_short
+from synoptic.formats.files import cut_short, wrong_type
 
 MAGIC = b"glTF"
 COMPONENT_TYPES: dict[int, np.dtype[Any]] = {
@@ -54,7 +54,7 @@ def unpack(data: bytes, name: str) -> tuple[dict[str, Any], memoryview]:
     is_json = text[:4096].lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n").startswith(b"{")
     document = json_text.parse(text, name) if is_json else {}
     if not isinstance(document.get("asset"), dict):
-        raise FileError(f"'{name}' is not a glTF file. Check that its extension is the right one.")
+        raise wrong_type(name, "a glTF")
     if not (written := str(document["asset"].get("version", "2"))).startswith("2"):
         raise FileError(f"'{name}' is glTF version {written}. Export it again as glTF 2.")
     return document, binary

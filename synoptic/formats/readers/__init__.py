@@ -1,0 +1,1 @@
+"""One module a mesh format. Each has `read(data, path, progress) -> SourceScene`."""

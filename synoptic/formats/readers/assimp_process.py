@@ -1,0 +1,49 @@
+"""Runs as a program of its own, so that a crash in assimp ends nothing but this.
+
+Given a mesh file, it writes its nodes, meshes and materials to standard output as a pickle.
+"""
+
+import pickle
+import sys
+from typing import Any
+
+REFUSED = 3  # the exit code when assimp says why on standard error
+
+
+def _mesh(mesh: Any) -> dict[str, Any]:
+    return {
+        "vertices": bytes(mesh.vertices),
+        "faces": bytes(mesh.indices or b""),
+        "normals": bytes(mesh.normals or b""),
+        "uv": bytes(mesh.texcoords[0]) if mesh.texcoords else b"",
+        "colors": bytes(mesh.colors[0]) if mesh.colors else b"",
+        "material": mesh.material_index,
+    }
+
+
+def main(path: str) -> int:
+    import assimp_py
+
+    steps = (
+        assimp_py.Process_Triangulate
+        | assimp_py.Process_JoinIdenticalVertices
+        | assimp_py.Process_SortByPType
+        | assimp_py.Process_ValidateDataStructure
+    )
+    try:
+        scene = assimp_py.import_file(path, steps)
+    except (RuntimeError, ValueError, OSError) as error:
+        sys.stderr.buffer.write(str(error).encode(errors="replace"))
+        return REFUSED
+    nodes: list[tuple[str, int | None, Any, list[int]]] = []
+    waiting: list[tuple[Any, int | None]] = [(scene.root_node, None)]
+    while waiting:
+        node, parent = waiting.pop()
+        waiting += [(child, len(nodes)) for child in reversed(node.children)]
+        nodes.append((node.name, parent, node.transformation, list(node.mesh_indices)))
+    pickle.dump((nodes, [_mesh(mesh) for mesh in scene.meshes], scene.materials), sys.stdout.buffer)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))

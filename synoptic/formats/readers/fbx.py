@@ -1,0 +1,56 @@
+"""FBX, binary or text."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from synoptic.errors import FileError
+from synoptic.formats.readers.assimp import read_nodes
+from synoptic.formats.readers.fbx_records import read_facts
+from synoptic.formats.readers.scene import SourceNode, SourceScene, UpAxis
+from synoptic.formats.textures import Textures
+from synoptic.progress import Progress
+
+_OLDEST_VERSION = 7100
+_AXES: tuple[UpAxis, ...] = ("x", "y", "z")
+_HELPER_MARK = "_$AssimpFbx$_"
+
+
+def read(data: bytes, path: Path, progress: Progress) -> SourceScene:
+    facts = read_facts(data, path.name)
+    if facts.version < _OLDEST_VERSION:
+        raise FileError(
+            f"'{path.name}' is an FBX from before 2011. Export it again as a newer one."
+        )
+    warnings: list[str] = []
+    textures = Textures(path, warnings)
+
+    def find_texture(material: str, reference: str) -> bytes | None:
+        if material in facts.images:
+            return textures.from_bytes(facts.images[material], material)
+        if reference.startswith("*"):
+            warnings.append(
+                f"The texture of '{material}' is left out. Export as binary FBX or glTF."
+            )
+            return None
+        return textures.from_file(reference)
+
+    nodes = read_nodes(path, find_texture, progress, is_linear=b"Blender" in data[:4096])
+    return SourceScene(
+        path,
+        tuple(_with_true_pivot(node, nodes) for node in nodes),
+        _AXES[int(facts.settings.get("UpAxis", 1))],
+        facts.settings.get("UnitScaleFactor", 1.0) / 100,  # FBX counts in centimetres
+        tuple(warnings),
+    )
+
+
+def _with_true_pivot(node: SourceNode, nodes: list[SourceNode]) -> SourceNode:
+    """assimp spells out an FBX transform as a chain of helper nodes. The pivot is one of those."""
+    helpers = {}
+    above = node
+    while above.parent is not None:
+        above = nodes[above.parent]
+        if not above.name.startswith(node.name + _HELPER_MARK):
+            break
+        helpers[above.name.rpartition(_HELPER_MARK)[2]] = above.pivot
+    return replace(node, pivot=helpers.get("RotationPivot", helpers.get("Translation", node.pivot)))

@@ -1,0 +1,47 @@
+"""What every reader gives: a mesh file's nodes, in the file's own axes and units."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from synoptic.geometry.frames import Array
+from synoptic.geometry.mesh import Mesh, Placed, bounds
+
+UpAxis = Literal["x", "y", "z"]
+
+
+@dataclass(frozen=True, eq=False)
+class SourceNode:
+    name: str
+    meshes: tuple[Mesh, ...] = ()
+    parent: int | None = None  # the index of an earlier node
+    to_file: Array = field(default_factory=lambda: np.eye(4))
+    pivot: Array | None = None  # in the file's frame; None where the format has no such thing
+
+
+@dataclass(frozen=True, eq=False)
+class SourceScene:
+    path: Path
+    nodes: tuple[SourceNode, ...]
+    up: UpAxis  # as the file declares it, or else as is usual for the format
+    metres_per_unit: float | None = None  # None: the file does not say
+    warnings: tuple[str, ...] = ()
+    digest: str = ""
+
+    @property
+    def triangles(self) -> int:
+        return sum(len(mesh.faces) for node in self.nodes for mesh in node.meshes)
+
+    @cached_property
+    def bounds(self) -> Array:
+        return bounds(self.placed(np.eye(4)))
+
+    def placed(self, file_to_world: Array) -> list[Placed]:
+        return [
+            Placed(mesh, file_to_world @ node.to_file, node.name, index)
+            for node in self.nodes
+            for index, mesh in enumerate(node.meshes)
+        ]

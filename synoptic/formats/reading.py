@@ -1,0 +1,73 @@
+"""Reading a mesh file of any format that we know."""
+
+import hashlib
+import importlib
+import math
+from dataclasses import replace
+from pathlib import Path
+
+from synoptic.errors import FileError
+from synoptic.formats.files import PathLike, parsing, read_bytes
+from synoptic.formats.readers.scene import SourceScene
+from synoptic.formats.readers.tidying import tidy
+from synoptic.progress import Progress, silent
+
+# Modules of synoptic.formats.readers, each imported when first needed.
+_READERS = {
+    ".glb": "gltf",
+    ".gltf": "gltf",
+    ".obj": "obj",
+    ".fbx": "fbx",
+    ".stl": "stl",
+    ".ply": "ply",
+    ".dae": "dae",
+}
+MESH_SUFFIXES = tuple(_READERS)
+
+_NOT_YET = {".urdf": "URDF", ".xml": "MJCF", ".mjcf": "MJCF", ".3mf": "3MF"}
+_SIGNATURES = {
+    b"glTF": ("a binary glTF file", ".glb"),
+    b"Kaydara FBX": ("an FBX file", ".fbx"),
+    b"ply\n": ("a PLY file", ".ply"),
+    b"ply\r": ("a PLY file", ".ply"),
+    b"\x89PNG": ("a PNG image", ""),
+    b"\xff\xd8\xff": ("a JPEG image", ""),
+    b"PK\x03\x04": ("a ZIP archive", ""),
+    b"%PDF": ("a PDF document", ""),
+    b"<!DOCTYPE html": ("a web page", ""),
+}
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def read_mesh(path: PathLike, progress: Progress = silent) -> SourceScene:
+    path = Path(path)
+    progress(0.0, f"Reading {path.name}")
+    data = read_bytes(path)
+    reader = importlib.import_module(f"synoptic.formats.readers.{_reader_name(path, data)}")
+    with parsing(path.name):
+        scene = reader.read(data, path, lambda share, doing: progress(0.1 + 0.8 * share, doing))
+    progress(0.9, "Checking meshes")
+    if scene.metres_per_unit is not None and not 0 < scene.metres_per_unit < math.inf:
+        scene = replace(scene, metres_per_unit=None)
+    return replace(tidy(scene), path=path.resolve(), digest=digest_of(data))
+
+
+def _reader_name(path: Path, data: bytes) -> str:
+    suffix = path.suffix.lower()
+    if suffix not in _READERS:
+        cause = (
+            f"Synoptic does not read {_NOT_YET[suffix]} yet"
+            if suffix in _NOT_YET
+            else "Synoptic does not know this kind of file"
+        )
+        raise FileError(
+            f"Cannot import '{path.name}': {cause}. Use glTF, GLB, OBJ, FBX, STL, PLY or DAE."
+        )
+    for signature, (kind, true_suffix) in _SIGNATURES.items():
+        if data.startswith(signature) and _READERS.get(true_suffix) != _READERS[suffix]:
+            advice = f"Rename it to end in {true_suffix}" if true_suffix else "Choose a mesh file"
+            raise FileError(f"'{path.name}' is {kind}, not {suffix[1:].upper()}. {advice}.")
+    return _READERS[suffix]

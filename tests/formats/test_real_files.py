@@ -1,0 +1,120 @@
+"""Other people's files, against figures that other programs measured."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from synoptic.errors import FileError
+from synoptic.formats.exporting import export
+from synoptic.formats.importing import MESH_SUFFIXES, ImportOptions, build_object, read_mesh
+from synoptic.formats.native import load, save
+from synoptic.formats.opening import open_object
+from synoptic.geometry.frames import transform_points
+from synoptic.geometry.mesh import triangle_areas
+from synoptic.model.integrity import first_fault
+from tests.assets import FACTS, asset
+
+ALL = {
+    k: v for group in ("objects", "formats", "characters") for k, v in FACTS.get(group, {}).items()
+}
+READABLE = [
+    name for name, facts in ALL.items() if Path(facts["file"]).suffix.lower() in MESH_SUFFIXES
+]
+
+
+def materials(obj):
+    return [shape.mesh.material for part in obj.parts for shape in part.shapes]
+
+
+@pytest.mark.parametrize("name", READABLE)
+def test_it_matches_the_facts_and_survives_both_files(name, tmp_path):
+    facts, scene = ALL[name], read_mesh(asset(name))
+    obj = build_object(scene, ImportOptions(up=facts.get("up")))
+    assert first_fault(obj) is None
+    triangles = np.concatenate([placed.triangles() for placed in obj.placed()])
+    assert len(triangles) == facts["triangles"]
+    if "area" in facts:
+        assert triangle_areas(triangles).sum() == pytest.approx(facts["area"], rel=1e-4)
+    in_file = transform_points(np.linalg.inv(obj.source.to_object), triangles.reshape(-1, 3))
+    in_file *= scene.metres_per_unit or 1
+    assert np.ptp(in_file, axis=0) == pytest.approx(facts["extent"], abs=1e-4)
+    if "bounds_min" in facts:
+        assert in_file.min(axis=0) == pytest.approx(facts["bounds_min"], abs=1e-4)
+        assert obj.bounds[1, 2] == pytest.approx(
+            facts["extent"]["xyz".index(facts["up"])], abs=1e-4
+        )
+    assert bool(scene.warnings) == (name == "obj-missing-mtl")
+    save(obj, tmp_path / "a.synoptic")
+    export(obj, tmp_path / "a.glb")
+    assert load(tmp_path / "a.synoptic") == obj == open_object(tmp_path / "a.glb")
+
+
+@pytest.mark.parametrize(
+    "name", ["fridge-kaykit", "gltf-meshopt", "gltf-draco-quantized", "gltf-quantized"]
+)
+def test_packing_changes_neither_the_parts_nor_the_paint(name):
+    obj, plain = open_object(asset(name)), open_object(asset("gltf-base64"))
+    tree = {(part.name, part.parent) for part in obj.parts}
+    assert tree == {
+        ("fridge_A", None),
+        ("fridge_A_door_top", "fridge_a"),
+        ("fridge_A_door_bottom", "fridge_a"),
+    }
+    for part in obj.parts:
+        uv, plain_uv = part.shapes[0].mesh.uv, plain.by_id[part.id].shapes[0].mesh.uv
+        assert uv.min(axis=0) == pytest.approx(plain_uv.min(axis=0), abs=2e-3)
+        assert uv.max(axis=0) == pytest.approx(plain_uv.max(axis=0), abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["oven-kaykit", "fridge-aws", "mug-ycb", "chair-kaykit", "gltf-percent20", "door-dungeon"],
+)
+def test_textures_are_found(name):
+    assert all(material.texture for material in materials(open_object(asset(name))))
+
+
+def test_fbx_keeps_its_tree_pivots_and_colours():
+    obj = open_object(asset("door-kenney"))
+    frame, leaf = obj.parts
+    assert (frame.name, leaf.name, leaf.parent) == ("doorway", "door", frame.id)
+    assert np.subtract(leaf.pivot, frame.pivot) == pytest.approx((-0.2835, -0.4455, 0), abs=1e-4)
+    assert materials(obj)[0].color == pytest.approx((0.780, 0.320, 0.128, 1), abs=1e-3)
+
+
+def test_a_mirrored_copy_still_faces_outward():
+    volumes = [
+        np.linalg.det(placed.triangles() - placed.vertices().mean(axis=0)).sum()
+        for placed in open_object(asset("gltf-negative-scale")).placed()
+    ]
+    assert sorted(volumes)[::2] == pytest.approx(sorted(volumes)[1::2], rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("fridge-abe", "URDF"), ("desk-mujoco", "MJCF"), ("3mf", "3MF")]
+)
+def test_formats_to_come_are_named(name, kind):
+    with pytest.raises(FileError, match=f"does not read {kind} yet"):
+        read_mesh(asset(name))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "door-kenney",
+        "oven-kaykit",
+        "door-aws",
+        "gltf-draco",
+        "gltf-base64",
+        "stl-ascii",
+        "stl-binary-solid",
+        "ply-big-endian",
+    ],
+)
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.9])
+def test_a_truncated_file_is_called_that(name, share, tmp_path):
+    data = asset(name).read_bytes()
+    (path := tmp_path / asset(name).name).write_bytes(data[: int(len(data) * share)])
+    with pytest.raises(FileError, match="is truncated"):
+        read_mesh(path)

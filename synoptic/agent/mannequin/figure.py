@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from synoptic.agent.body import Body
+from synoptic.agent.flesh import girth
 from synoptic.agent.mannequin.cage import Cage, Piece
 from synoptic.agent.mannequin.hand import FINGERS
 from synoptic.agent.mannequin.head import head_pieces
@@ -55,7 +56,7 @@ def _whole(build: float) -> Piece:
         bones = [BONE[f"Left{name}"] for name in names]
         hand_joints[finger] = np.vstack([heads[bones], tails[bones[-1]]]) - shoulder
     cage = Cage()
-    add_trunk(cage, build, shoulder, hand_joints)
+    add_trunk(cage, girth(body), shoulder, hand_joints)
     add_shoe(cage)
     pieces = [cage.smoothed(), *head_pieces()]
     starts = np.cumsum([0, *(len(piece.points) for piece in pieces)])

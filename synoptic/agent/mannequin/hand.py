@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from synoptic.agent.flesh import FINGER_RADIUS, PALM_RADIUS, THUMB_RADIUS
 from synoptic.agent.mannequin.cage import Cage, Loop, Weights, oval
 from synoptic.geometry.frames import Array, unit
 
@@ -10,9 +11,7 @@ FINGERS = {
     for finger in ("Index", "Middle", "Ring", "Little")
 } | {"Thumb": ["ThumbMetacarpal", "ThumbProximal", "ThumbDistal"]}
 
-_PALM_DEPTH = 0.008
-_FINGER_RADIUS = 0.005
-_SQUARE = 0.97  # half the side of a square that smooths to a circle of radius one
+_SQUARE = 0.95  # half the side of a square that smooths to a circle of radius one
 
 
 def add_hand(cage: Cage, forearm: Loop, joints: dict[str, Array]) -> None:
@@ -24,11 +23,11 @@ def add_hand(cage: Cage, forearm: Loop, joints: dict[str, Array]) -> None:
 
     # Round a palm ring: the middle of the back, to the thumb's edge, under, and up the far edge.
     across = np.array([0, -0.52, -1, -1, -0.52, 0, 0.52, 1, 1, 0.52])
-    side = np.array([1, 0.95, 0.6, -0.8, -1.06, -1, -1.06, -0.8, 0.55, 0.9])
+    side = np.array([1, 0.95, 0.6, -0.8, -0.98, -1, -0.98, -0.8, 0.55, 0.9])
     thumb_shares = np.array([0, 0.05, 0.35, 0.55, 0.35, 0, 0, 0, 0, 0])
     rings = []
     for x, half_width, back, thumb in ((0.010, 0.019, 0.0092, 0.8), (0.033, 0.0228, 0.008, 0.6)):
-        z = side * np.where(side > 0, back, _PALM_DEPTH)
+        z = side * np.where(side > 0, back, PALM_RADIUS)
         points = wrist + np.column_stack([np.full(10, x), across * half_width, z])
         weights = [{"Hand": 1 - s, "ThumbMetacarpal": s} for s in thumb_shares * thumb]
         rings.append(cage.loop(points, weights))
@@ -47,18 +46,18 @@ def add_hand(cage: Cage, forearm: Loop, joints: dict[str, Array]) -> None:
     ]
     taper = np.array([0.75, 1, 1, 1, 0.7])[:, None]
     top = cage.loop(gaps + taper * (0, 0, 0.0068), webs)
-    under = cage.loop(gaps - taper * (0.001, 0, _PALM_DEPTH), webs)
+    under = cage.loop(gaps - taper * (0.002, 0, PALM_RADIUS), webs)
     cage.tube(middle, [*top[2::-1], *under, *top[:2:-1]], "skin")
     for i, name in enumerate(names):
         base = [top[i + 1], top[i], under[i], under[i + 1]]
-        radius = _FINGER_RADIUS * (0.9 if name == "Little" else 1)
+        radius = FINGER_RADIUS * (0.9 if name == "Little" else 1)
         _add_digit(cage, base, joints[name], FINGERS[name], radius, 0.45)
 
 
 def _add_thumb(cage: Cage, base: Loop, joints: Array) -> None:
-    root = _ring(joints[0] + 0.72 * (joints[1] - joints[0]), joints[1] - joints[0], 0.0078)
+    root = _ring(joints[0] + 0.72 * (joints[1] - joints[0]), joints[1] - joints[0], 0.0074)
     base = cage.tube(base[3:] + base[:3], cage.loop(root, {"ThumbMetacarpal": 1}), "skin")
-    _add_digit(cage, base, joints, FINGERS["Thumb"], 0.0062, None)
+    _add_digit(cage, base, joints, FINGERS["Thumb"], THUMB_RADIUS, None)
 
 
 def _add_digit(

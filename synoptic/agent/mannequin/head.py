@@ -10,11 +10,11 @@ from synoptic.agent.skeleton import BONE
 from synoptic.geometry.frames import Array, rotation, transform_points
 
 _CHIN_Z, _CROWN_Z = 0.869, 0.996
-_EYE_X, _EYE_Z, _MOUTH_Z = 0.018, 0.936, 0.898
+_EYE_X, _EYE_Z, _MOUTH_Z = 0.018, 0.936, 0.902
 _HAIR = 0.004
 # At each angle from the nose, in degrees, the height at which the hair begins.
 _HAIRLINE = np.array(
-    [(0, 0.972), (35, 0.970), (58, 0.958), (72, 0.936), (92, 0.942), (118, 0.916), (180, 0.903)]
+    [(0, 0.972), (35, 0.970), (58, 0.958), (72, 0.936), (92, 0.942), (118, 0.915), (180, 0.900)]
 ).T
 
 
@@ -22,7 +22,7 @@ def head_pieces() -> list[Piece]:
     around = np.linspace(0, math.tau, 24, endpoint=False)
     rise = np.linspace(0, math.pi, 15)[:, None]
     pieces = [_closed(_skull(around, rise), "skin"), _closed(_hair(), "hair")]
-    pieces.append(_blob(_on_face(0, 0.920, -0.001), (0.0062, 0.0075, 0.0095), "skin", pitch=-0.35))
+    pieces.append(_blob(_on_face(0, 0.921, -0.0015), (0.0064, 0.0072, 0.0092), "skin", pitch=-0.35))
     smile = np.linspace(-1, 1, 7)
     pieces.append(_line(0.0125 * smile, _MOUTH_Z - 0.001 + 0.0042 * smile**2, 0.0013, "mouth"))
     for side, sign in (("Left", 1), ("Right", -1)):
@@ -30,7 +30,7 @@ def head_pieces() -> list[Piece]:
         pieces.append(_blob(eye, (0.0040, 0.0028, 0.0052), "eye", bone=f"{side}Eye"))
         brow_z = 0.9495 - 0.0016 * (smile[::2] + 0.15) ** 2
         pieces.append(_line(sign * (0.019 + 0.008 * smile[::2]), brow_z, 0.0014, "hair"))
-        pieces.append(_blob((sign * 0.0432, 0.003, 0.928), (0.0045, 0.0075, 0.012), "skin"))
+        pieces.append(_blob((sign * 0.0450, 0.001, 0.928), (0.0045, 0.0075, 0.012), "skin"))
     return pieces
 
 
@@ -39,8 +39,8 @@ def _skull(around: ArrayLike, rise: ArrayLike, lift: ArrayLike = 0.0) -> Array:
     around, rise, lift = np.broadcast_arrays(*(np.asarray(v, float) for v in (around, rise, lift)))
     level, full = -np.cos(rise), np.abs(np.sin(rise)) ** 0.82
     jaw = np.clip(-level, 0, 1) ** 2
-    x = np.sin(around) * full * (0.0435 * (1 - 0.13 * jaw) + lift)
-    y = -np.cos(around) * full * (0.0525 * (1 - 0.22 * jaw) + lift) - 0.021 * jaw
+    x = np.sin(around) * full * (0.0455 * (1 - 0.15 * jaw) + lift)
+    y = -np.cos(around) * full * (0.0505 * (1 - 0.22 * jaw) + lift) - 0.002 - 0.022 * jaw**0.7
     z = (_CROWN_Z + _CHIN_Z) / 2 + level * ((_CROWN_Z - _CHIN_Z) / 2 + lift)
     return np.stack([x, y, z], axis=-1)
 

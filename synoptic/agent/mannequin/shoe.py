@@ -11,26 +11,27 @@ _Y, _HALF_WIDTH, _TOP = np.array(
     [
         (-0.1195, 0.010, 0.017),
         (-0.108, 0.024, 0.023),
-        (-0.080, 0.029, 0.027),
+        (-0.080, 0.0285, 0.026),
         (-0.050, 0.026, 0.038),
         (-0.022, 0.023, 0.058),
-        (0.002, 0.023, 0.066),
-        (0.024, 0.022, 0.062),
-        (0.0345, 0.009, 0.058),
+        (0.004, 0.023, 0.064),
+        (0.020, 0.023, 0.060),
+        (0.0345, 0.012, 0.056),
     ]
 ).T
 _SOLE_Z = 0.009
+_ROCKER = np.array([0.004, 0, 0, 0, 0, 0, 0, 0.009])  # the heel and the toe curve up, to roll on
 
 
 def add_shoe(cage: Cage) -> None:
     toes = np.clip(0.5 + (_BALL_Y - _Y) / 0.04, 0, 1)
     weights: list[Weights] = [{"Toes": share, "Foot": 1 - share} for share in toes]
     levels = [  # width, length, heights, paint of the band below
-        (1.0, 1.0, 0 * _TOP, "sole"),
-        (1.02, 1.0, 0 * _TOP + 0.001, "sole"),
-        (1.0, 1.0, 0 * _TOP + _SOLE_Z, "sole"),
-        (0.95, 0.985, _SOLE_Z + 0.5 * (_TOP - _SOLE_Z), "shoe"),
-        (0.55, 0.88, _TOP, "shoe"),
+        (0.85, 0.97, _ROCKER, "sole"),
+        (1.0, 1.0, _ROCKER, "sole"),
+        (1.0, 1.0, 0.6 * _ROCKER + _SOLE_Z, "sole"),
+        (0.93, 0.97, _SOLE_Z + 0.5 * (_TOP - _SOLE_Z), "shoe"),
+        (0.55, 0.82, _TOP, "shoe"),
     ]
     rings = []
     for width, length, z, paint in levels:

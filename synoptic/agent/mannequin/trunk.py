@@ -13,32 +13,32 @@ ARM_DROP_RAD = math.radians(55)
 
 # height, half width, front, back, how much build tells, weights, paint of the band below
 _TRUNK: list[tuple[float, float, float, float, float, Weights, str]] = [
-    (0.535, 0.089, 0.050, 0.062, 0.8, {"Hips": 1}, "trousers"),
+    (0.535, 0.089, 0.050, 0.060, 0.8, {"Hips": 1}, "trousers"),
     (0.568, 0.082, 0.050, 0.051, 1.0, {"Hips": 1}, "trousers"),
     (0.566, 0.086, 0.054, 0.055, 1.0, {"Hips": 1}, "shirt"),
     (0.578, 0.084, 0.054, 0.053, 1.1, {"Hips": 0.9, "Spine": 0.1}, "shirt"),
-    (0.625, 0.074, 0.053, 0.043, 1.5, {"Hips": 0.15, "Spine": 0.8, "Chest": 0.05}, "shirt"),
-    (0.685, 0.077, 0.056, 0.047, 1.2, {"Spine": 0.3, "Chest": 0.7}, "shirt"),
-    (0.742, 0.083, 0.063, 0.053, 0.8, {"Chest": 0.5, "UpperChest": 0.5}, "shirt"),
-    (0.775, 0.088, 0.060, 0.054, 0.8, {"UpperChest": 1}, "shirt"),
-    (0.806, 0.090, 0.048, 0.050, 0.8, {"UpperChest": 1}, "shirt"),
-    (0.830, 0.088, 0.033, 0.040, 0.6, {"UpperChest": 1}, "shirt"),
-    (0.845, 0.038, 0.027, 0.034, 0.6, {"UpperChest": 0.9, "Neck": 0.1}, "shirt"),
-    (0.849, 0.032, 0.026, 0.032, 0.6, {"UpperChest": 0.8, "Neck": 0.2}, "shirt"),
-    (0.845, 0.028, 0.023, 0.029, 0.6, {"UpperChest": 0.7, "Neck": 0.3}, "shirt"),
-    (0.866, 0.025, 0.023, 0.027, 0.6, {"Neck": 1}, "skin"),
-    (0.890, 0.025, 0.023, 0.028, 0.6, {"Neck": 0.5, "Head": 0.5}, "skin"),
+    (0.625, 0.073, 0.052, 0.044, 1.3, {"Hips": 0.15, "Spine": 0.8, "Chest": 0.05}, "shirt"),
+    (0.685, 0.076, 0.055, 0.048, 1.1, {"Spine": 0.3, "Chest": 0.7}, "shirt"),
+    (0.742, 0.081, 0.060, 0.053, 0.8, {"Chest": 0.5, "UpperChest": 0.5}, "shirt"),
+    (0.775, 0.086, 0.057, 0.054, 0.8, {"UpperChest": 1}, "shirt"),
+    (0.806, 0.086, 0.046, 0.048, 0.8, {"UpperChest": 1}, "shirt"),
+    (0.830, 0.080, 0.032, 0.038, 0.6, {"UpperChest": 1}, "shirt"),
+    (0.848, 0.038, 0.026, 0.032, 0.6, {"UpperChest": 0.9, "Neck": 0.1}, "shirt"),
+    (0.853, 0.031, 0.026, 0.031, 0.6, {"UpperChest": 0.8, "Neck": 0.2}, "shirt"),
+    (0.849, 0.028, 0.024, 0.028, 0.6, {"UpperChest": 0.7, "Neck": 0.3}, "shirt"),
+    (0.868, 0.026, 0.024, 0.025, 0.6, {"Neck": 1}, "skin"),
+    (0.890, 0.026, 0.026, 0.026, 0.6, {"Neck": 0.5, "Head": 0.5}, "skin"),
     (0.920, 0.025, 0.023, 0.030, 0.0, {"Head": 1}, "skin"),
 ]
 _ARMPIT_ROW, _COLLAR_ROW = 6, 10
 # The armhole, from the top of the shoulder down the front: (row, column), place, weights.
 _ARMHOLE: list[tuple[tuple[int, int], tuple[float, float, float], Weights]] = [
-    ((9, 3), (0.096, 0.0, 0.839), {"Shoulder": 0.8, "UpperArm": 0.2}),
-    ((9, 2), (0.091, -0.021, 0.832), {"Shoulder": 0.8, "UpperArm": 0.2}),
-    ((8, 2), (0.089, -0.033, 0.808), {"Shoulder": 0.65, "UpperArm": 0.2, "UpperChest": 0.15}),
-    ((7, 2), (0.084, -0.036, 0.778), {"Shoulder": 0.35, "UpperArm": 0.15, "UpperChest": 0.5}),
-    ((6, 2), (0.077, -0.034, 0.748), {"UpperChest": 0.7, "Chest": 0.3}),
-    ((6, 3), (0.084, 0.0, 0.752), {"UpperChest": 0.7, "Chest": 0.2, "UpperArm": 0.1}),
+    ((9, 3), (0.094, 0.0, 0.835), {"Shoulder": 0.8, "UpperArm": 0.2}),
+    ((9, 2), (0.090, -0.020, 0.828), {"Shoulder": 0.8, "UpperArm": 0.2}),
+    ((8, 2), (0.087, -0.030, 0.806), {"Shoulder": 0.65, "UpperArm": 0.2, "UpperChest": 0.15}),
+    ((7, 2), (0.081, -0.032, 0.778), {"Shoulder": 0.35, "UpperArm": 0.15, "UpperChest": 0.5}),
+    ((6, 2), (0.075, -0.032, 0.748), {"UpperChest": 0.7, "Chest": 0.3}),
+    ((6, 3), (0.082, 0.0, 0.755), {"UpperChest": 0.7, "Chest": 0.2, "UpperArm": 0.1}),
 ]
 # height, half width, front, back, weights
 _LEG: list[tuple[float, float, float, float, Weights]] = [
@@ -49,29 +49,29 @@ _LEG: list[tuple[float, float, float, float, Weights]] = [
     (0.274, 0.030, 0.034, 0.028, {"UpperLeg": 0.2, "LowerLeg": 0.8}),
     (0.248, 0.029, 0.028, 0.031, {"LowerLeg": 1}),
     (0.195, 0.030, 0.027, 0.035, {"LowerLeg": 1}),
-    (0.115, 0.023, 0.023, 0.025, {"LowerLeg": 1}),
+    (0.115, 0.023, 0.023, 0.024, {"LowerLeg": 1}),
     (0.064, 0.022, 0.023, 0.023, {"LowerLeg": 1}),
     (0.056, 0.022, 0.023, 0.023, {"LowerLeg": 0.9, "Foot": 0.1}),
     (0.058, 0.012, 0.012, 0.012, {"LowerLeg": 0.9, "Foot": 0.1}),
 ]
 # from the shoulder, radius front to back, radius across, weights, paint
 _ARM: list[tuple[float, float, float, Weights, str]] = [
-    (0.070, 0.028, 0.025, {"UpperArm": 1}, "shirt"),
-    (0.104, 0.027, 0.025, {"UpperArm": 1}, "shirt"),
-    (0.112, 0.027, 0.025, {"UpperArm": 1}, "shirt"),
+    (0.070, 0.026, 0.024, {"UpperArm": 1}, "shirt"),
+    (0.104, 0.0255, 0.024, {"UpperArm": 1}, "shirt"),
+    (0.112, 0.0255, 0.024, {"UpperArm": 1}, "shirt"),
     (0.108, 0.023, 0.021, {"UpperArm": 1}, "shirt"),
     (0.160, 0.021, 0.019, {"UpperArm": 1}, "skin"),
     (0.186, 0.020, 0.019, {"UpperArm": 0.5, "LowerArm": 0.5}, "skin"),
     (0.212, 0.022, 0.021, {"LowerArm": 1}, "skin"),
-    (0.255, 0.020, 0.018, {"LowerArm": 1}, "skin"),
+    (0.255, 0.0195, 0.017, {"LowerArm": 1}, "skin"),
     (0.312, 0.015, 0.011, {"LowerArm": 0.9, "Hand": 0.1}, "skin"),
 ]
 _LEG_X = 0.05
 
 
-def add_trunk(cage: Cage, build: float, shoulder: Array, hand_joints: dict[str, Array]) -> None:
+def add_trunk(cage: Cage, girth: float, shoulder: Array, hand_joints: dict[str, Array]) -> None:
     """`hand_joints` are measured from the shoulder, with the arm level."""
-    swell = 0.24 * (build - 0.5)
+    swell = girth - 1
     rows = _trunk_rows(cage, swell)
     _add_leg(cage, rows[0], swell)
     front = [rows[row][column] for (row, column), _, _ in _ARMHOLE]
@@ -116,16 +116,16 @@ def _trunk_rows(cage: Cage, swell: float) -> list[Loop]:
 
 
 def _add_leg(cage: Cage, hips: Loop, swell: float) -> None:
-    girth = 1 + 0.8 * swell
+    girth = 1 + 0.9 * swell
     groin = np.array(
         [
             (0, -0.041, 0.500),
             (0.050, -0.049, 0.498),
             (0.084, -0.032, 0.500),
             (0.095, 0.0, 0.500),
-            (0.085, 0.040, 0.497),
-            (0.048, 0.064, 0.493),
-            (0, 0.052, 0.495),
+            (0.083, 0.037, 0.499),
+            (0.046, 0.059, 0.497),
+            (0, 0.050, 0.499),
             (0, 0.0, 0.472),
         ]
     )
@@ -147,7 +147,7 @@ def _add_arm(cage: Cage, armhole: Loop, swell: float) -> Loop:
     """Along +X from the origin. Each ring starts on top and goes down the front."""
     forward, up = oval(10).T
     girth = 1 + 0.8 * swell
-    deltoid = [0.030 - 0.021 * up, -forward * 0.029 * girth, (up * 0.024 - 0.001) * girth]
+    deltoid = [0.030 - 0.021 * up, -forward * 0.027 * girth, (up * 0.023 - 0.001) * girth]
     shares = 0.9 - 0.1 * np.abs(up)
     ring = cage.loop(np.column_stack(deltoid), [{"UpperArm": s, "Shoulder": 1 - s} for s in shares])
     cage.tube(armhole, ring, "shirt")

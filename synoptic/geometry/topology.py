@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from synoptic.geometry.caching import PerMesh
-from synoptic.geometry.frames import Array, unit
+from synoptic.geometry.frames import unit
 from synoptic.geometry.mesh import Mesh
 
 Indices: TypeAlias = NDArray[np.integer]
 Mask: TypeAlias = NDArray[np.bool_]
 
+CREASE_RAD = math.radians(32)  # a twelve-sided bar is still round
 _GRID_BITS = 20  # three coordinates fit in one integer, and merge within a millionth of the size
 
 
@@ -113,11 +114,26 @@ def flat_region(mesh: Mesh, face: int, tolerance_rad: float = math.radians(2)) -
     return region
 
 
-def smooth_regions(mesh: Mesh, crease_rad: float) -> Indices:
-    """For each face, the number of its region. Regions end where the mesh folds more sharply."""
+@PerMesh
+def smooth_regions(mesh: Mesh) -> Indices:
+    """For each face, the number of its region. Regions end at every crease."""
+    faces, others, creased = _folds(mesh)
+    return components(len(mesh.faces), faces[~creased], others[~creased])
+
+
+@PerMesh
+def bulges(mesh: Mesh) -> Indices:
+    """Like `smooth_regions`, but ending only at hollow creases, as where a knob meets its door."""
+    faces, others, creased = _folds(mesh)
+    own, other = (mesh.vertices[mesh.faces[f[creased]]].mean(axis=1) for f in (faces, others))
+    creased[creased] = np.einsum("ij,ij->i", face_normals(mesh)[faces[creased]], other - own) > 0
+    return components(len(mesh.faces), faces[~creased], others[~creased])
+
+
+def _folds(mesh: Mesh) -> tuple[Indices, Indices, Mask]:
+    """Each pair of neighbouring faces, and whether there is a crease between them."""
     normals, across = face_normals(mesh), neighbours(mesh)
     faces, sides = np.nonzero(across > np.arange(len(across))[:, None])
     others = across[faces, sides]
-    cosines: Array = np.einsum("ij,ij->i", normals[faces], normals[others])
-    smooth = cosines >= math.cos(crease_rad)
-    return components(len(across), faces[smooth], others[smooth])
+    cosines = np.einsum("ij,ij->i", normals.take(faces, axis=0), normals.take(others, axis=0))
+    return faces, others, cosines < math.cos(CREASE_RAD)

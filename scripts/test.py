@@ -1,0 +1,24 @@
+"""Set up whatever is missing, then run the tests: python scripts/test.py [PYTEST ARGUMENTS]"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+sys.path[0] = str(Path(__file__).resolve().parents[1])
+
+from scripts.environment import ROOT, ensure_environment
+from scripts.qt_libraries import ensure_qt_libraries
+
+
+def main(arguments: list[str]) -> int:
+    python = ensure_environment("test")
+    ensure_qt_libraries(virtual_display=True)
+    # Only on Linux does each worker get a display, and so a keyboard focus, of its own.
+    if not arguments and sys.platform == "linux":
+        arguments = ["--numprocesses", str(min(os.cpu_count() or 1, 4)), "--dist", "worksteal"]
+    return subprocess.run([python, "-m", "pytest", "-q", *arguments], cwd=ROOT).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

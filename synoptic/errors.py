@@ -17,5 +17,13 @@ class ExpressionError(SynopticError):
     """A guard or a value cannot be parsed or worked out."""
 
 
+class BehaviorError(SynopticError):
+    """A running machine cannot go on as it is wired."""
+
+    def __init__(self, message: str, entity_id: str) -> None:
+        super().__init__(message)
+        self.entity_id = entity_id
+
+
 class Cancelled(Exception):
     """Raised by a progress callback to stop the work that called it."""

@@ -22,6 +22,12 @@ class Material:
     metallic: float = 0.0
     texture: bytes | None = field(default=None, repr=False)  # a whole PNG or JPEG file
 
+    def __post_init__(self) -> None:
+        # 1, 1.0 and numpy's 1.0 must all give the same mesh key.
+        object.__setattr__(self, "color", tuple(map(float, self.color)))
+        object.__setattr__(self, "roughness", float(self.roughness))
+        object.__setattr__(self, "metallic", float(self.metallic))
+
 
 PLAIN = Material()
 

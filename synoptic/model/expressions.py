@@ -6,6 +6,7 @@ reads and types names, in `backticks` when they are not one plain word.
 
 import difflib
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -191,11 +192,10 @@ def _quoted(text: str) -> str:
 def spellings(obj: SynopticObject, kind: type[Entity]) -> dict[str, str]:
     """By id, how a designer types each entity of a kind: its name or, if unclear, its id."""
     table: tuple[Entity, ...] = getattr(obj, TABLES[kind])
+    uses = Counter(text for entity in table for text in {entity.id, entity.name})
 
     def is_clear(entity: Entity) -> bool:
-        rivals = (other for other in table if other is not entity)
-        taken = any(entity.name in (other.name, other.id) for other in rivals)
-        return bool(entity.name) and "`" not in entity.name and not taken
+        return bool(entity.name) and "`" not in entity.name and uses[entity.name] == 1
 
     return {entity.id: _quoted(entity.name if is_clear(entity) else entity.id) for entity in table}
 

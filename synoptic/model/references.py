@@ -96,6 +96,19 @@ def expressions(record: Record) -> Iterator[str]:
             yield text
 
 
+def expression_ids(record: Record) -> list[str]:
+    """The ids named in those of the record's expressions that parse."""
+    found: list[str] = []
+
+    def note(entity_id: str) -> str:
+        found.append(entity_id)
+        return entity_id
+
+    for text in expressions(record):
+        rename_ids(text, note)
+    return found
+
+
 def relink(record: R, new_id: Callable[[str], str | None]) -> R | None:
     """The record with its references mapped. None, for an id or the result, means gone."""
     changes: dict[str, Any] = {}

@@ -19,6 +19,7 @@ class Instance:
     variables: dict[str, Value] = field(default_factory=dict)
     hidden: frozenset[str] = frozenset()  # part ids
     contents: dict[str, "Instance"] = field(default_factory=dict)  # by slot id
+    props: dict[str, "Instance"] = field(default_factory=dict)  # what fills each prop, by its id
     present: bool = True  # False while it is inside an agent
 
     @property

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from synoptic.sim.actor import TICK_S
+
 EventKind = Literal[
     "action-started",
     "action-done",
@@ -29,3 +31,27 @@ class Event:
     name: str = ""  # the basic action, marker, event or failure code
     limb: str = ""
     point: tuple[float, ...] = ()  # where a step brought the agent or its limb
+
+
+class Trace:
+    """Holds the clock too, since all that needs the time also has something to record."""
+
+    def __init__(self) -> None:
+        self.tick = 0
+        self.events: list[Event] = []
+
+    @property
+    def now_s(self) -> float:
+        return self.tick * TICK_S
+
+    def add(
+        self,
+        kind: EventKind,
+        text: str,
+        instance: str,
+        cause: str = "",
+        name: str = "",
+        limb: str = "",
+        point: tuple[float, ...] = (),
+    ) -> None:
+        self.events.append(Event(self.tick, kind, text, instance, cause, name, limb, point))

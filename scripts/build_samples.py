@@ -1,0 +1,54 @@
+"""Build the built-in templates and then the samples: python -m scripts.build_samples"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import synoptic
+from scripts.samples import doors, furniture, tableware, templates
+from scripts.samples.fridge import fridge
+from synoptic import Draft, SynopticObject
+from synoptic.behavior.templates.library import BUILT_IN_FOLDER
+
+SAMPLES_FOLDER = Path(__file__).resolve().parents[1] / "samples"
+
+
+def built_in_templates() -> Iterator[tuple[str, SynopticObject]]:
+    yield "door", templates.door()
+    yield "fridge", templates.fridge(tableware.apple("Yellow apple", "e3c13b"))
+    yield "drawer", templates.drawer()
+    yield "pick-up", templates.pick_up()
+    yield "food", templates.food()
+    yield "cup", templates.cup()
+    yield "bottle", templates.bottle(tableware.glass(full=False))
+    yield "seat", templates.seat()
+
+
+def samples() -> Iterator[tuple[str, SynopticObject]]:
+    yield "door", doors.hinged("Pull door", "3d6f8e", toward=-1)
+    yield "door-push", doors.hinged("Push door", "b5543f", toward=1)
+    yield "door-sliding", doors.sliding()
+    yield "fridge", fridge()
+    yield "drawers", furniture.drawers()
+    yield "chair", furniture.chair()
+    yield "apple", _with_template(tableware.apple(), "food")
+    yield "mug", _with_template(tableware.mug(), "cup")
+    yield "glass", _with_template(tableware.glass(full=True), "cup")
+    yield "bottle", _with_template(tableware.bottle(), "bottle")
+
+
+def _with_template(obj: SynopticObject, name: str) -> SynopticObject:
+    draft = Draft(obj)
+    synoptic.templates.apply_template(draft, synoptic.templates.load_template(name))
+    return draft.obj
+
+
+def _write(folder: Path, objects: dict[str, SynopticObject]) -> None:
+    for name, obj in objects.items():
+        for old_geometry in folder.glob(f"{name}.*.glb"):
+            old_geometry.unlink()
+        synoptic.save(obj, folder / f"{name}.synoptic")
+
+
+if __name__ == "__main__":
+    _write(BUILT_IN_FOLDER, dict(built_in_templates()))
+    _write(SAMPLES_FOLDER, dict(samples()))

@@ -1,0 +1,1 @@
+"""The samples and built-in templates, made through the public API."""

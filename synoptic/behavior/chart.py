@@ -1,0 +1,219 @@
+"""One running machine: which states are active, and how that changes."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from synoptic.errors import BehaviorError
+from synoptic.model import (
+    After,
+    Effect,
+    Machine,
+    OnAction,
+    OnEvent,
+    Perform,
+    State,
+    SynopticObject,
+    Transition,
+)
+
+
+class Host(Protocol):
+    """What a chart needs from the world that it runs in."""
+
+    @property
+    def now_s(self) -> float: ...
+
+    def allows(self, transition: Transition) -> bool:
+        """Whether its guard holds."""
+
+    def apply(self, effects: Sequence[Effect], cause: State | Transition) -> None: ...
+
+    def entered(self, state: State) -> None: ...
+
+    def begin(self, chart: "Chart", transition: Transition) -> bool:
+        """Start a step or a call, if there is an agent to do it. Call `take` when it is done."""
+
+    def stop(self, chart: "Chart", transition: Transition) -> None:
+        """The state was left before the step or call was done."""
+
+
+class Chart:
+    def __init__(
+        self, obj: SynopticObject, machine_id: str, host: Host, run_by: tuple[str, ...] = ()
+    ) -> None:
+        self.obj = obj
+        self.machine = obj.get(Machine, machine_id)
+        self._host = host
+        self._run_by = run_by
+        self._entered_s: dict[str, float] = {}  # the active states, outer before inner
+        self._under_way: dict[str, Transition] = {}  # by source
+        self._running: dict[str, Chart] = {}  # by the state that runs it
+
+    def start(self) -> None:
+        if state := self.obj.initial_child(self.machine.id):
+            self._enter(state, ())
+
+    def stop(self) -> None:
+        self._exit_inside(None)
+
+    def is_active(self, state_id: str) -> bool:
+        return state_id in self._entered_s
+
+    @property
+    def active(self) -> list[State]:
+        return [self.obj.get(State, state_id) for state_id in self._entered_s]
+
+    @property
+    def leaves(self) -> list[State]:
+        return [state for state in self.active if not self.obj.children(state.id)]
+
+    @property
+    def under_way(self) -> list[Transition]:
+        return list(self._under_way.values())
+
+    @property
+    def done(self) -> bool:
+        return any(state.kind == "final" and state.parent is None for state in self.active)
+
+    def family(self) -> Iterator["Chart"]:
+        """The charts that this one runs, then itself."""
+        for chart in list(self._running.values()):
+            yield from chart.family()
+        yield self
+
+    def hear(self, event: str) -> None:
+        """Each region takes at most one transition. An inner state hears before an outer one."""
+        chosen: list[Transition] = []
+        for leaf in self.leaves:
+            listening = (
+                transition
+                for state in self.obj.ancestry(leaf.id)
+                for transition in self.obj.leaving(state.id)
+                if transition.trigger == OnEvent(event) and self._host.allows(transition)
+            )
+            if (transition := next(listening, None)) and transition not in chosen:
+                chosen.append(transition)
+        chosen.sort(key=lambda t: -len(list(self.obj.ancestry(t.source))))
+        left: set[str] = set()
+        for transition in chosen:
+            leaving = set(self._inside(self._domain(transition)))
+            if left.isdisjoint(leaving) and self.is_active(transition.source):
+                left |= leaving
+                self.take(transition)
+
+    def advance(self) -> Transition | None:
+        """Take one transition that waits for nothing and return it, or else begin what is due."""
+        for state in self._inner_first():
+            for transition in self._contenders(state):
+                if not (self._is_due(state, transition) and self._host.allows(transition)):
+                    continue
+                if not isinstance(transition.trigger, Perform | OnAction):
+                    self.take(transition)
+                    return transition
+                if self._host.begin(self, transition):
+                    self._under_way[state.id] = transition
+                    break
+        return None
+
+    def take(self, transition: Transition) -> None:
+        if self._under_way.get(transition.source) is transition:
+            del self._under_way[transition.source]
+        if self.is_active(transition.source):
+            self._go(self._domain(transition), transition.target, transition)
+        else:  # an action's arrow leads to its target from wherever the machine has got to
+            self.jump(transition.target, transition)
+
+    def jump(self, target_id: str, via: Transition | None = None) -> None:
+        """Make a state active, leaving as little as possible."""
+        around = (state.id for state in self.obj.ancestry(target_id) if self.is_active(state.id))
+        if (domain := next(around, None)) != target_id:
+            self._go(domain, target_id, via)
+        elif via:
+            self._host.apply(via.effects, via)
+
+    def _inner_first(self, parent_id: str | None = None) -> Iterator[State]:
+        for state in self.obj.children(parent_id or self.machine.id):
+            if self.is_active(state.id):
+                yield from self._inner_first(state.id)
+                yield state
+
+    def _contenders(self, state: State) -> list[Transition]:
+        """A step under way yields only to a timer, or to an instant transition that outranks it."""
+        leaving = self.obj.leaving(state.id)
+        if (current := self._under_way.get(state.id)) is None:
+            return leaving
+        above = leaving[: leaving.index(current)]
+        return [
+            t for t in leaving if isinstance(t.trigger, After) or (t in above and not t.trigger)
+        ]
+
+    def _is_due(self, state: State, transition: Transition) -> bool:
+        match transition.trigger:
+            case OnEvent():
+                return False
+            case After(duration_s):
+                return self._host.now_s - self._entered_s[state.id] >= duration_s - 1e-9
+            case None if not transition.guard and state.id in self._running:
+                return self._running[state.id].done and self._has_finished(state)
+            case _:
+                return self._has_finished(state)
+
+    def _has_finished(self, state: State) -> bool:
+        """A state that has final states inside waits for them."""
+        children = self.obj.children(state.id)
+        if state.parallel:
+            return all(self._has_finished(region) for region in children)
+        finals = [child for child in children if child.kind == "final"]
+        return not finals or any(self.is_active(final.id) for final in finals)
+
+    def _domain(self, transition: Transition) -> str | None:
+        """The innermost state that the transition stays inside; None for the machine itself."""
+        around_target = {state.id for state in self.obj.ancestry(transition.target)}
+        around_target.discard(transition.target)
+        for state in list(self.obj.ancestry(transition.source))[1:]:
+            if state.id in around_target and not state.parallel:
+                return state.id
+        return None
+
+    def _inside(self, domain: str | None) -> list[str]:
+        return [state.id for state in self._inner_first(domain)]
+
+    def _go(self, domain: str | None, target_id: str, via: Transition | None) -> None:
+        self._exit_inside(domain)
+        if via:
+            self._host.apply(via.effects, via)
+        route = list(self.obj.ancestry(target_id))[::-1]
+        start = next(index for index, state in enumerate(route) if state.parent == domain)
+        self._enter(route[start], route[start + 1 :])
+
+    def _exit_inside(self, domain: str | None) -> None:
+        for state_id in self._inside(domain):
+            if chart := self._running.pop(state_id, None):
+                chart.stop()
+            if transition := self._under_way.pop(state_id, None):
+                self._host.stop(self, transition)
+            state = self.obj.get(State, state_id)
+            self._host.apply(state.on_exit, state)
+            del self._entered_s[state_id]
+
+    def _enter(self, state: State, route: Sequence[State]) -> None:
+        self._entered_s[state.id] = self._host.now_s
+        self._host.entered(state)
+        self._host.apply(state.on_entry, state)
+        if state.runs:
+            self._run(state, state.runs)
+        chosen = route[0] if route else self.obj.initial_child(state.id)
+        for child in self.obj.children(state.id):
+            if child is chosen:
+                self._enter(child, route[1:])
+            elif state.parallel:
+                self._enter(child, ())
+
+    def _run(self, state: State, machine_id: str) -> None:
+        chain = (*self._run_by, self.machine.id)
+        if machine_id in chain:
+            names = " → ".join(self.obj.get(Machine, m).name for m in (*chain, machine_id))
+            message = f"State '{state.name}' runs a path that is already running it ({names})."
+            raise BehaviorError(f"{message} Have it run another path, or none.", state.id)
+        self._running[state.id] = Chart(self.obj, machine_id, self._host, chain)
+        self._running[state.id].start()

@@ -1,0 +1,55 @@
+"""Reading paths without running them."""
+
+from collections.abc import Callable, Iterator
+
+from synoptic.model import Action, OnAction, Perform, State, Step, SynopticObject, Transition
+
+
+def reachable_transitions(obj: SynopticObject, machine_id: str) -> list[Transition]:
+    """All of a machine's transitions, with those of the paths that it runs or calls."""
+    machines, transitions = [machine_id], []
+    for machine in machines:
+        for state in obj.states:
+            if state.machine != machine:
+                continue
+            leaving = obj.leaving(state.id)
+            transitions += leaving
+            called = [
+                obj.get(Action, t.trigger.action).path
+                for t in leaving
+                if isinstance(t.trigger, OnAction)
+            ]
+            machines += [m for m in dict.fromkeys([*called, state.runs]) if m and m not in machines]
+    return transitions
+
+
+def steps_of(obj: SynopticObject, action: Action) -> list[Step]:
+    triggers = (transition.trigger for transition in reachable_transitions(obj, action.path))
+    return [trigger.step for trigger in triggers if isinstance(trigger, Perform)]
+
+
+def likely_steps(
+    obj: SynopticObject,
+    state: State | None,
+    allows: Callable[[Transition], bool],
+    seen: set[str] | None = None,
+    *,
+    entering: bool = True,
+) -> Iterator[Step]:
+    """The steps that follow from entering or finishing a state, if guards stay as they are."""
+    seen = set() if seen is None else seen
+    while state is not None and state.id not in seen:
+        seen.add(state.id)
+        inner = obj.children(state.id) if state.parallel else [obj.initial_child(state.id)]
+        for child in inner if entering else ():
+            yield from likely_steps(obj, child, allows, seen)
+        entering = True
+        transition = next((t for t in obj.leaving(state.id) if allows(t)), None)
+        if transition is None:
+            return
+        if isinstance(transition.trigger, Perform):
+            yield transition.trigger.step
+        elif isinstance(transition.trigger, OnAction):
+            path = obj.get(Action, transition.trigger.action).path
+            yield from likely_steps(obj, obj.initial_child(path), allows, seen)
+        state = obj.get(State, transition.target)

@@ -1,0 +1,117 @@
+"""synoptic run: have an agent do an object's actions."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import click
+
+if TYPE_CHECKING:
+    from synoptic.rehearsal.rehearsal import Recording
+
+_PATH = click.Path(path_type=Path)
+_TOLD = ("step-done", "told", "marker", "action-done")
+
+
+@click.command()
+@click.argument("file", type=_PATH)
+@click.argument("actions", nargs=-1)
+@click.option(
+    "--seed", type=click.IntRange(min=0), default=0, help="Picks the start and the grips."
+)
+@click.option("--height", type=float, default=1.75, metavar="M", help="The agent's height.")
+@click.option("--build", type=float, default=0.5, help="From 0 (slim) to 1 (broad).")
+@click.option(
+    "--hand", type=click.Choice(["left", "right"]), default="right", help="The preferred hand."
+)
+@click.option(
+    "--for",
+    "duration_s",
+    type=click.FloatRange(0, 3600),
+    default=0.0,
+    metavar="SECONDS",
+    help="Go on at least this long.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--trace", type=_PATH, metavar="T.jsonl", help="Write every event, one a line.")
+@click.option("--bake", type=_PATH, metavar="B.glb", help="Write the motion as a glTF animation.")
+@click.option("--video", type=_PATH, metavar="V.gif", help="Write the motion as a GIF.")
+@click.option(
+    "--character", type=_PATH, metavar="C.glb", help="A rigged character for --bake and --video."
+)
+def run(
+    file: Path,
+    actions: tuple[str, ...],
+    seed: int,
+    height: float,
+    build: float,
+    hand: Literal["left", "right"],
+    duration_s: float,
+    as_json: bool,
+    trace: Path | None,
+    bake: Path | None,
+    video: Path | None,
+    character: Path | None,
+) -> None:
+    """Have one agent do the ACTIONS of the object in FILE, in order."""
+    from synoptic.agent.body import Body
+    from synoptic.formats.files import write_atomically
+    from synoptic.formats.opening import open_object
+    from synoptic.rehearsal.rehearsal import Plan, rehearse
+
+    body, obj = Body(height, build, hand), open_object(file)
+    skin = None
+    if character:
+        from synoptic.agent.character import load_character
+
+        skin = load_character(character).skin(body)
+    recording = rehearse(obj, Plan(actions, seed, body, duration_s=duration_s))
+    if trace:
+        lines = (json.dumps(asdict(event), ensure_ascii=False) + "\n" for event in recording.events)
+        write_atomically(trace, "".join(lines).encode())
+    if bake:
+        from synoptic.rehearsal import baking
+
+        baking.bake(recording, bake, skin)
+    if video:
+        from synoptic.rehearsal.video import write_video
+
+        write_video(recording, video, skin)
+    click.echo(json.dumps(_summary(recording), indent=2) if as_json else _story(recording))
+    if recording.failure:
+        raise click.exceptions.Exit(1)
+
+
+def _summary(recording: "Recording") -> dict[str, object]:
+    last, failure = recording.frames[-1], recording.failure
+    joints = last.objects[0].joints
+    done = [event for event in recording.events if event.kind == "step-done"]
+    return {
+        "ok": failure is None,
+        "reason": failure and failure.sentence,
+        "code": failure and failure.code,
+        "basic_actions": recording.basic_actions,
+        "states": recording.states,
+        "joints": {p.id: round(joints.get(p.id, 0.0), 6) for p in recording.obj.parts if p.joint},
+        "standing_places": [event.point for event in done if event.name == "transfer"],
+        "grips": [event.point for event in done if event.name == "grasp"],
+        "sim_seconds": round(last.time_s, 3),
+        "wall_seconds": round(recording.wall_s, 3),
+    }
+
+
+def _story(recording: "Recording") -> str:
+    lines = [
+        f"{frame.time_s:6.2f} s  {event.text}"
+        for frame in recording.frames
+        for event in frame.events
+        if event.kind in _TOLD
+    ]
+    lines += [f"{machine}: {state}" for machine, state in recording.states.items()]
+    if recording.failure:
+        lines.append(f"Failed: {recording.failure.sentence}")
+    elif not recording.plan.actions:
+        names = ", ".join(a.name for a in recording.obj.actions if a.id in recording.offered)
+        lines.append(f"No action was named. On offer: {names or 'none'}.")
+    return "\n".join(lines)

@@ -1,0 +1,129 @@
+"""What a step's role stands for in the world."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from synoptic.geometry.frames import UP, Array, Rows, transform_points, translation
+from synoptic.geometry.hulls import hull
+from synoptic.geometry.mesh import Mesh, bounds
+from synoptic.model import Part, Patch, Prop, Role, Slot, Step, Surface, SynopticObject
+from synoptic.sim.failure import Failure
+from synoptic.sim.instance import Instance
+from synoptic.sim.possessions import Possessions
+from synoptic.sim.requests import Site
+
+GRIP_ROLE = "role_grip"
+_NEAR_M = 1.0
+
+
+class StepFailed(Exception):
+    """Carries a failure out of the depths of working out a step."""
+
+    def __init__(self, code: str, sentence: str, *ids: str) -> None:
+        super().__init__(sentence)
+        self.failure = Failure(code, sentence, ids)
+
+
+@dataclass(frozen=True)
+class Target:
+    instance: Instance
+    role: Role
+
+    @property
+    def slots(self) -> list[Slot]:
+        return self.instance.obj.bound(Slot, self.role.id)
+
+    @property
+    def parts(self) -> list[Part]:
+        return self.instance.obj.bound(Part, self.role.id)
+
+    def items(self, possessions: Possessions) -> list[Instance]:
+        occupants = (possessions.occupant(self.instance, slot) for slot in self.slots)
+        if items := [item for item in occupants if item]:
+            return items
+        sentence = f"'{self.role.name}' of {self.instance.obj.name} is empty. Put something in it."
+        raise StepFailed("slot-empty", sentence, self.role.id)
+
+    def vacancies(self, possessions: Possessions) -> list[Slot]:
+        if slots := [s for s in self.slots if not possessions.occupant(self.instance, s)]:
+            return slots
+        name = self.instance.obj.name
+        sentence = f"'{self.role.name}' of {name} is full. Take something out, or add a slot."
+        raise StepFailed("slot-full", sentence, self.role.id)
+
+    def sites(self, possessions: Possessions) -> tuple[Site, ...]:
+        """Its surfaces; for a part, those that ride on it; for a slot, those of what is in it."""
+        if self.role.kind == "slot":
+            return tuple(site for item in self.items(possessions) for site in grips(item))
+        obj = self.instance.obj
+        surfaces = obj.bound(Surface, self.role.id)
+        for part in self.parts:
+            riding = {rider.id for rider in obj.subtree(part.id)}
+            surfaces += [s for s in obj.surfaces if s.kind == "interaction" and s.part in riding]
+        if sites := tuple(Site(self.instance, s) for s in surfaces if s.patches):
+            return sites
+        sentence = f"Nothing is painted for '{self.role.name}' of {obj.name}. Paint its surface."
+        raise StepFailed("empty-surface", sentence, *self.role.targets)
+
+    def centres(self) -> list[Array]:
+        instance, obj = self.instance, self.instance.obj
+        surfaces = [s for s in obj.bound(Surface, self.role.id) if s.patches]
+        return [
+            *(instance.slot_to_world(slot)[:3, 3] for slot in self.slots),
+            *(Site(instance, s).triangles().mean(axis=(0, 1)) for s in surfaces),
+            *(bounds(m for m in instance.placed() if m.part == p.id).mean(0) for p in self.parts),
+        ]
+
+    def standing_places(self, possessions: Possessions) -> tuple[Site, ...]:
+        """An influence surface is its own; for anything else, the floor round about it."""
+        if self.role.kind in ("positive", "negative") or not (centres := self.centres()):
+            return self.sites(possessions)
+        angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+        rim = _NEAR_M * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
+        disc = Patch.from_arrays(rim, [(0, i, i + 1) for i in range(1, 15)], UP)
+        floor = Surface(
+            self.role.id, f"the floor near {self.role.name}", "positive", patches=(disc,)
+        )
+        spots = (translation((x, y, 0)) for x, y, _ in centres)
+        return tuple(Site(Instance("floor", SynopticObject("Floor"), at), floor) for at in spots)
+
+
+def find_target(instance: Instance, step: Step) -> Target | None:
+    """None when the step names no role."""
+    if step.prop is None:
+        return Target(instance, instance.obj.get(Role, step.role)) if step.role else None
+    prop = instance.obj.get(Prop, step.prop)
+    if (partner := instance.props.get(prop.id)) is None:
+        raise StepFailed("no-prop", f"There is no {prop.name} at hand.", prop.id)
+    return role_in(partner, step.prop_role or GRIP_ROLE)
+
+
+def role_in(instance: Instance, role_id: str) -> Target:
+    """A role that one object expects of another."""
+    if role := instance.obj.find(Role, role_id):
+        return Target(instance, role)
+    wanted = role_id.removeprefix("role_").replace("_", " ")
+    raise StepFailed("unbound-role", f"{instance.obj.name} has no '{wanted}' role. Give it one.")
+
+
+def grips(item: Instance) -> tuple[Site, ...]:
+    """Where to take hold of a thing: its grip, else all that is painted to touch, else anywhere."""
+    painted = [s for s in item.obj.surfaces if s.kind == "interaction" and s.patches]
+    chosen = [s for s in item.obj.bound(Surface, GRIP_ROLE) if s.patches] or painted
+    return tuple(Site(item, surface) for surface in chosen) or (outside(item),)
+
+
+def outside(item: Instance) -> Site:
+    """The hull of a whole thing, for when nothing on it is painted."""
+    shapes = tuple((s.mesh, s.to_object) for part in item.obj.parts for s in part.shapes)
+    if not shapes:
+        raise StepFailed("empty-surface", f"{item.obj.name} has no shape to take hold of.")
+    return Site(item, Surface("whole", item.obj.name, "interaction", patches=(_hull_of(shapes),)))
+
+
+@lru_cache(maxsize=32)
+def _hull_of(shapes: tuple[tuple[Mesh, Rows], ...]) -> Patch:
+    points = [transform_points(to_object, mesh.vertices) for mesh, to_object in shapes]
+    return Patch.from_arrays(*hull(np.vstack(points)))

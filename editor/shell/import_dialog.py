@@ -1,0 +1,194 @@
+"""Asking how large a mesh really is and which way it stands, beside a picture of the answer."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QHBoxLayout,
+    QVBoxLayout,
+    QWidget,
+)
+
+from editor.quantities import QuantityError, parse_quantity
+from editor.shell.import_preview import ImportPreview
+from editor.widgets.form import Form
+from editor.widgets.quantity import QuantityEdit
+from editor.widgets.text import ElidedLabel, as_tooltip
+from synoptic.errors import EditError
+from synoptic.formats.importing import (
+    METRES_PER_UNIT,
+    ImportOptions,
+    SourceScene,
+    imported_bounds,
+    size_warning,
+)
+
+_UNITS = {"m": "Metres", "cm": "Centimetres", "mm": "Millimetres", "in": "Inches", "ft": "Feet"}
+_FRONTS = {
+    0.0: "Faces the arrow",
+    math.pi: "Turn it round",
+    -math.pi / 2: "Turn it left",
+    math.pi / 2: "Turn it right",
+}
+_HEIGHTS_M = (0.001, 1000.0)
+_MOST_WARNINGS = 3
+
+
+class ImportDialog(QDialog):
+    """Typing a height and pressing Enter is all that most meshes need."""
+
+    def __init__(self, scene: SourceScene, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._scene = scene
+        self._options = ImportOptions()
+        self._size = self._doubt = self._fault = ""
+        self._own_height_m: float | None = None
+        self._typing_refused = False
+        self.setWindowTitle("Import Mesh")
+
+        self.preview = ImportPreview(scene)
+        self.form = Form()
+        self.form.setFixedWidth(310)
+        self.height_field = self._add_rows(self.form)
+        self.height_field.textEdited.connect(self._show_typed_height)
+        for field in self.form.findChildren(QuantityEdit):
+            field.refused.connect(self._note_refusal)
+
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.import_button = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.import_button.setDefault(True)
+        self.import_button.setProperty("look", "primary")
+        buttons.setContentsMargins(10, 0, 10, 10)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+
+        column = QVBoxLayout()
+        column.addWidget(self.form, 1)
+        column.addWidget(buttons)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 4, 0)
+        row.setSpacing(4)
+        row.addWidget(self.preview, 1)
+        row.addLayout(column)
+        self.resize(860, 500)
+        self._change()
+        self.height_field.setFocus()
+
+    def options(self) -> ImportOptions:
+        return self._options
+
+    def accept(self) -> None:
+        for field in self.form.findChildren(QuantityEdit):
+            field.finish()
+        if not self._fault and not self._typing_refused:
+            super().accept()
+
+    def _add_rows(self, form: Form) -> QuantityEdit:
+        scene = self._scene
+        form.row("", ElidedLabel(scene.path.name, look="title"))
+        parts = f"{len(scene.nodes):,} parts" if len(scene.nodes) > 1 else "1 part"
+        form.note("", lambda: f"{parts}, {scene.triangles:,} triangles", look="muted")
+        form.heading("Size")
+        height_field = form.quantity(
+            "Real height",
+            "length",
+            lambda: self._options.height_m or self._own_height_m,
+            lambda height_m: self._change(height_m=height_m),
+            limits=_HEIGHTS_M,
+            optional=True,
+            tip="How tall the thing is in life, such as 1.8 m or 90 cm",
+        )
+        form.choice(
+            "File units",
+            self._unit_choices,
+            lambda: "height" if self._options.height_m else self._options.units,
+            lambda units: units == "height" or self._change(units=units, height_m=None),
+            tip="Instead of a height: what the numbers in the file measure",
+        )
+        form.note("Comes in at", lambda: self._size)
+        form.note("", lambda: self._doubt, look="warning", visible=lambda: self._doubt)
+        form.note("", lambda: self._fault, look="error", visible=lambda: self._fault)
+        form.heading("Position")
+        form.choice(
+            "Up axis",
+            {axis: f"{axis.upper()} is up" for axis in "yzx"},
+            lambda: self._options.up or scene.up,
+            lambda axis: self._change(up=axis),
+            tip="Change this if it lies on its back or its side",
+        )
+        form.choice(
+            "Front",
+            _FRONTS,
+            lambda: self._options.turn_rad,
+            lambda turn_rad: self._change(turn_rad=turn_rad),
+            tip="The side from which it is used should face the arrow on the floor",
+        )
+        form.quantity(
+            "Off the floor",
+            "length",
+            lambda: self._options.mount_m,
+            lambda mount_m: self._change(mount_m=mount_m),
+            limits=(0.0, 100.0),
+            tip="The height of its underside, for a wall cabinet or a microwave",
+        )
+        if warnings := list(scene.warnings):
+            shown = warnings[:_MOST_WARNINGS]
+            if len(warnings) > len(shown):
+                shown.append(f"And {len(warnings) - len(shown)} more: point here to see them all.")
+            form.heading("Left out")
+            note = form.note("", lambda: "\n".join(shown), look="warning")
+            note.setToolTip(as_tooltip("\n".join(warnings)))
+        return height_field
+
+    def _unit_choices(self) -> dict[str | None, str]:
+        declared = self._scene.metres_per_unit
+        if declared is None:
+            own = "Not stated (metres)"
+        else:
+            names = (
+                _UNITS[u]
+                for u, m in METRES_PER_UNIT.items()
+                if math.isclose(m, declared, rel_tol=1e-4)
+            )
+            own = f"As stated ({next(names, f'{declared:g} m').lower()})"
+        choices: dict[str | None, str] = {None: own, **_UNITS}
+        return {"height": "Set by the height", **choices} if self._options.height_m else choices
+
+    def _change(self, **fields: Any) -> None:
+        self._options = replace(self._options, **fields)
+        self._own_height_m = self._show(self._options)
+        self.form.refresh()
+
+    def _show_typed_height(self, text: str) -> None:
+        """The picture follows the typing, since Enter also closes the dialog."""
+        try:
+            height_m = parse_quantity(text, "length")
+        except QuantityError:
+            height_m = 0.0
+        usable = _HEIGHTS_M[0] <= height_m <= _HEIGHTS_M[1]
+        self._show(replace(self._options, height_m=height_m) if usable else self._options)
+        self.form.refresh()
+
+    def _show(self, options: ImportOptions) -> float | None:
+        """Gives the height that the options lead to."""
+        try:
+            corners = imported_bounds(self._scene, options)
+        except EditError as error:
+            self._size, self._doubt, self._fault = "", "", str(error)
+            self.import_button.setEnabled(False)
+            return None
+        width, depth, height = (corners[1] - corners[0]).tolist()
+        self._size = f"{width:.3g} m wide, {depth:.3g} m deep"
+        self._doubt, self._fault = size_warning(corners) or "", ""
+        self.import_button.setEnabled(True)
+        self.preview.show_options(options)
+        return height
+
+    def _note_refusal(self) -> None:
+        """The Enter that a field has just refused goes on to the dialog, which must stay open."""
+        self._typing_refused = True
+        QTimer.singleShot(0, self, lambda: setattr(self, "_typing_refused", False))

@@ -1,0 +1,176 @@
+"""Measure the agent's motion on every action of every sample, for four bodies and many seeds.
+
+python scripts/motion_report.py --sample door --action open --seeds 3
+"""
+
+import json
+import multiprocessing
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import click
+
+from synoptic.agent.body import Body
+from synoptic.checking.motion import LIMITS
+from synoptic.checking.motion.trials import Trial, lead_up, run_trial, twins
+from synoptic.errors import SynopticError
+from synoptic.formats.opening import open_object
+from synoptic.model import Action, SynopticObject
+from synoptic.rehearsal.rehearsal import Plan
+
+SAMPLES = Path(__file__).resolve().parents[1] / "samples"
+HEIGHTS_M = (1.20, 1.50, 1.75, 2.00)
+SUCCESS_SHARE = 0.98
+_HEADINGS = ("palm", "angle", "slide", "object", "self", "floor", "joint", "length", "turn")
+
+Job = tuple[Path, Plan]
+Row = dict[str, Any]
+
+
+@lru_cache
+def _opened(file: Path) -> SynopticObject:
+    return open_object(file)
+
+
+def _run(job: Job) -> Trial:
+    return run_trial(_opened(job[0]), job[1])
+
+
+def _trials(work: Sequence[Job], jobs: int) -> Iterator[Trial]:
+    if jobs == 1:
+        yield from map(_run, work)
+        return
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each worker has a core to itself
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"))
+    try:
+        yield from pool.map(_run, work)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def summarize(file: Path, trials: Sequence[Trial]) -> Row:
+    """One action's trials. A run that fails is measured too: its motion is seen all the same."""
+    names = [_opened(file).get(Action, action).name for action in trials[0].plan.actions]
+    row: Row = {"sample": file.stem, "action": names[-1], "actions": names, "runs": len(trials)}
+    row["measures"] = {}
+    for name, limit in LIMITS.items():
+        trial = max(trials, key=lambda trial: trial.measures.readings[name].value)
+        reading = trial.measures.readings[name]
+        row["measures"][name] = {
+            "worst": round(limit.shown(reading), 3),
+            "limit": limit.most,
+            "unit": limit.unit,
+            "runs_over": sum(name in trial.measures.faults for trial in trials),
+            "where": str(reading),
+            **_which(trial),
+        }
+    row["failures"] = [
+        {"code": trial.failure.code, "reason": trial.failure.sentence, **_which(trial)}
+        for trial in trials
+        if trial.failure
+    ]
+    row["twins"] = [
+        {"height": body.height_m, "seeds": pair}
+        for body in dict.fromkeys(trial.plan.body for trial in trials)
+        for pair in twins([trial for trial in trials if trial.plan.body == body])
+    ]
+    succeeded = 1 - len(row["failures"]) / len(trials) >= SUCCESS_SHARE
+    row["ok"] = succeeded and not row["twins"] and all(trial.measures.ok for trial in trials)
+    return row
+
+
+def _which(trial: Trial) -> Row:
+    return {"height": trial.plan.body.height_m, "seed": trial.plan.seed}
+
+
+def _line(row: Row) -> str:
+    cells = [f"{m['worst']:7.1f}{'!' if m['runs_over'] else ' '}" for m in row["measures"].values()]
+    done = f"{row['runs'] - len(row['failures'])}/{row['runs']}"
+    return (
+        f"{row['sample'] + ' ' + row['action']:22}{''.join(cells)}{len(row['twins']):7} {done:>8}"
+    )
+
+
+def _details(rows: Sequence[Row]) -> Iterator[str]:
+    def run(row: Row, found: Row) -> str:
+        actions = " ".join(row["actions"])
+        return f"{row['sample']} {actions} --height {found['height']:.2f} --seed {found['seed']}"
+
+    runs = sum(row["runs"] for row in rows)
+    for name, limit in LIMITS.items():
+        top = max(rows, key=lambda row: row["measures"][name]["worst"])
+        over = sum(row["measures"][name]["runs_over"] for row in rows)
+        yield f"{limit.title}: at most {limit.most:g} {limit.unit}; {over} of {runs} runs are over"
+        for row in rows:
+            found = row["measures"][name]
+            if found["runs_over"] or (row is top and found["worst"]):
+                yield f"  {found['worst']:7.1f}  {run(row, found)}: {found['where']}"
+    yield f"Variety: {sum(len(row['twins']) for row in rows)} pairs of seeds share place and grip"
+    for row in rows:
+        for pair in row["twins"][:1]:
+            yield f"  {row['sample']} {row['action']} at {pair['height']:.2f} m: {pair['seeds']}"
+    failed = sum(len(row["failures"]) for row in rows)
+    yield f"Success: {1 - failed / runs:.1%} ({runs - failed} of {runs})"
+    for row in rows:
+        for code, count in Counter(failure["code"] for failure in row["failures"]).items():
+            first = next(failure for failure in row["failures"] if failure["code"] == code)
+            yield f"  {count:4} {code}: {run(row, first)}: {first['reason']}"
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--sample", "samples", multiple=True, help="A sample's name, or any object's file.")
+@click.option("--action", "actions", multiple=True, help="Only actions of this name.")
+@click.option("--height", "heights", multiple=True, default=HEIGHTS_M, help="In metres.")
+@click.option("--build", default=0.5, help="From 0 (slim) to 1 (broad).")
+@click.option("--seeds", type=click.IntRange(1), default=25, help="How many for each height.")
+@click.option("--first-seed", type=click.IntRange(0), default=0)
+@click.option("--jobs", type=click.IntRange(1), default=1, help="Processes to use.")
+@click.option("--json", "as_json", is_flag=True)
+def main(
+    samples: tuple[str, ...],
+    actions: tuple[str, ...],
+    heights: tuple[float, ...],
+    build: float,
+    seeds: int,
+    first_seed: int,
+    jobs: int,
+    as_json: bool,
+) -> None:
+    """Print the worst of each measure. Exits 1 if any is over its limit, which `!` marks."""
+    files = [Path(name) if Path(name).suffix else SAMPLES / f"{name}.synoptic" for name in samples]
+    try:
+        bodies = [Body(height, build) for height in dict.fromkeys(heights)]
+        cases = [
+            (file, lead_up(_opened(file), action))
+            for file in files or sorted(SAMPLES.glob("*.synoptic"))
+            for action in _opened(file).actions
+            if not actions or action.name in actions
+        ]
+    except SynopticError as error:
+        raise click.UsageError(str(error)) from error
+    if not cases:
+        raise click.UsageError("None of those objects has such an action.")
+    each = [(seed, body) for body in bodies for seed in range(first_seed, first_seed + seeds)]
+    trials = _trials([(file, Plan(ids, *one)) for file, ids in cases for one in each], jobs)
+    if not as_json:
+        click.echo(" " * 22 + "".join(f"{word:>7} " for word in (*_HEADINGS, "twins")) + "    done")
+        click.echo(" " * 22 + "".join(f"{limit.unit:>7} " for limit in LIMITS.values()))
+    rows = []
+    for file, _ in cases:
+        rows.append(summarize(file, [next(trials) for _ in each]))
+        if not as_json:
+            click.echo(_line(rows[-1]))
+    ok = all(row["ok"] for row in rows)
+    report = json.dumps({"ok": ok, "rows": rows}, indent=2)
+    click.echo(report if as_json else "\n" + "\n".join(_details(rows)))
+    sys.exit(0 if ok else 1)
+
+
+if __name__ == "__main__":
+    main()

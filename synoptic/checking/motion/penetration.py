@@ -1,0 +1,136 @@
+"""How deep objects and the floor get into the body.
+
+Objects may be open sheets or thin panels, which have no inside. The body has one, so depth is how
+far an object's surface lies under the skin, found by rays from each bone out to its skin. A surface
+that cuts a bone itself is deeper than the flesh is thick, by as much as that must move to clear.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from synoptic.agent.skeleton import BONE_NAMES, PARENTS
+from synoptic.checking.motion.reading import Indices, Reading, Track, changing, worst
+from synoptic.checking.motion.skin_points import Points, SkinPoints, skin_points
+from synoptic.checking.motion.solids import Obstacle, Solid, obstacles
+from synoptic.geometry.frames import Array, perpendiculars, unit
+
+_COARSE_M, _FINE_M = 0.009, 0.002  # between skin points: everywhere, then at the deepest moments
+_LOOKED_AT_CLOSELY = 4
+_SLICE_M = 0.07
+_STEP_M = 0.001  # a frame is skipped until the skin has moved this far against the part
+_BATCH_POINTS = 200_000
+_SHIFTS_M = np.array([1, 2, 3, 4, 6, 8, 11, 15, 20, 30, 45, 70, 100]) / 1000
+
+
+def floor_depth(track: Track) -> Reading:
+    skin = skin_points(track.body.build)
+    frames = skin.frames(track.body, track.poses)
+    depths = np.zeros((len(frames), len(BONE_NAMES)))
+    for bone in skin.bones:
+        vertices = skin.on(bone)
+        centre, radius = vertices.ball
+        low = frames[:, bone, 2] @ (*centre, 1) < radius * skin.scale(track.body)
+        if low.any():
+            depths[low, bone] = -vertices.posed(frames[low])[..., 2].min(axis=1)
+    return worst([track.peak(depths, BONE_NAMES, "in the floor")])
+
+
+def object_depth(track: Track) -> Reading:
+    skin = skin_points(track.body.build)
+    frames, scale = skin.frames(track.body, track.poses), skin.scale(track.body)
+    found: list[tuple[float, int, int, Obstacle]] = []
+    for obstacle in obstacles(track):
+        for bone in skin.bones:
+            for depth_m, frame in _depths(skin, bone, frames, scale, obstacle):
+                found.append((depth_m, frame, bone, obstacle))
+    found.sort(key=lambda entry: -entry[0])
+    readings = []
+    for depth_m, frame, bone, obstacle in found[:_LOOKED_AT_CLOSELY]:
+        closely = _under_skin(skin.on(bone, _FINE_M), frames, np.array([frame]), obstacle)
+        time_s, name = float(track.times_s[frame]), BONE_NAMES[bone]
+        where = f"in {obstacle.label}", obstacle.instance, obstacle.part.id
+        readings.append(Reading(max(depth_m, float(closely[0])), time_s, name, *where))
+    return worst(readings)
+
+
+def _depths(
+    skin: SkinPoints, bone: int, frames: Array, scale: float, obstacle: Obstacle
+) -> Iterator[tuple[float, int]]:
+    """The deepest moments of one bone in one part: each depth with its frame."""
+    to_part = obstacle.from_world @ frames[:, bone]
+
+    def near(points: Points, among: Indices) -> Indices:
+        centre, radius = points.ball
+        return among[obstacle.solid.may_touch(to_part[among, :3] @ (*centre, 1), radius * scale)]
+
+    vertices = skin.on(bone)
+    close = near(vertices, np.flatnonzero(obstacle.shown))
+    if not len(close):
+        return
+    close = close[changing(to_part[close], *vertices.ball, _STEP_M)]
+    yield from _through_bone(skin, bone, frames, close, scale, obstacle)
+    for piece in _slices(skin, bone):
+        at = near(piece, close)
+        for batch in np.array_split(at, len(at) * len(piece.points) // _BATCH_POINTS + 1):
+            if len(batch) and (depths := _under_skin(piece, frames, batch, obstacle)).any():
+                yield float(depths.max()), int(batch[depths.argmax()])
+
+
+@lru_cache(maxsize=256)
+def _slices(skin: SkinPoints, bone: int) -> list[Points]:
+    points = skin.on(bone, _COARSE_M)
+    along = points.points[:, 1]
+    count = math.ceil(np.ptp(along) / _SLICE_M)
+    return [points.subset(chosen) for chosen in np.array_split(np.argsort(along), count)]
+
+
+def _under_skin(points: Points, frames: Array, at: Indices, obstacle: Obstacle) -> Array:
+    """For each of those frames, the greatest depth of the part's surface under these points."""
+    from_world = obstacle.from_world[at]
+    to_part = (from_world @ frames[at, points.bone])[:, :3]
+    anchors = points.anchors @ to_part[..., :3].swapaxes(1, 2) + to_part[:, None, :, 3]
+    outer = points.posed(frames[at], from_world)
+    reached_m = obstacle.solid.crossing_m(anchors, outer)
+    frame, point = np.nonzero(np.isfinite(reached_m))
+    depths = np.zeros(len(at))
+    if len(frame):
+        spokes = outer[frame, point] - anchors[frame, point]
+        beyond = spokes - unit(spokes) * reached_m[frame, point, None]
+        normals = points.posed_each(frames, at[frame], point)[1]
+        in_part = np.einsum("nij,nj->ni", from_world[frame, :3, :3], normals)
+        np.maximum.at(depths, frame, (beyond * in_part).sum(axis=1))
+    return depths
+
+
+def _through_bone(
+    skin: SkinPoints, bone: int, frames: Array, at: Indices, scale: float, obstacle: Obstacle
+) -> Iterator[tuple[float, int]]:
+    to_part = (obstacle.from_world[at] @ frames[at, bone])[:, :3]
+    radius_m, length_m, onward_m = _core(skin, bone)
+    starts, ends = to_part[..., 3], to_part @ (0, length_m, 0, 1)
+    reached_m = obstacle.solid.crossing_m(starts, ends)
+    for cut in np.flatnonzero(np.isfinite(reached_m)):
+        backward_m = onward_m * scale - reached_m[cut]
+        sideways_m = _shift_to_clear(obstacle.solid, starts[cut], ends[cut])
+        yield radius_m * scale + min(backward_m, sideways_m), int(at[cut])
+
+
+@lru_cache(maxsize=256)
+def _core(skin: SkinPoints, bone: int) -> tuple[float, float, float]:
+    """The flesh round the bone, its length, and that with the longest chain that hangs on it."""
+    children = [other for other in skin.bones if PARENTS[other] == bone]
+    length_m = skin.axis_m(bone)
+    onward_m = length_m + max((_core(skin, child)[2] for child in children), default=0.0)
+    return skin.radius_m(bone), length_m, onward_m
+
+
+def _shift_to_clear(solid: Solid, start: Array, end: Array) -> float:
+    angles = np.linspace(0, math.tau, 16, endpoint=False)
+    ways = np.column_stack([np.cos(angles), np.sin(angles)]) @ np.array(perpendiculars(end - start))
+    shifts = _SHIFTS_M[:, None, None] * ways
+    on_the_way = solid.crossing_m(np.broadcast_to(start, shifts.shape), start + shifts)
+    clear = np.isinf(on_the_way) & np.isinf(solid.crossing_m(start + shifts, end + shifts))
+    return float(_SHIFTS_M[clear.any(axis=1)].min(initial=np.inf))

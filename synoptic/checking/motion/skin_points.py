@@ -1,0 +1,158 @@
+"""The mannequin's skin as points that can be posed for many frames at once."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from synoptic.agent.body import Body
+from synoptic.agent.mannequin import mannequin
+from synoptic.agent.skeleton import BONE, BONE_NAMES, PARENTS, skeleton_for
+from synoptic.checking.motion.reading import Indices
+from synoptic.checking.motion.scatter import scatter, thinned
+from synoptic.geometry.frames import Array, scaling, transform_points, unit
+from synoptic.geometry.mesh import Mesh, Placed
+from synoptic.geometry.rays import cast
+
+FINGER_SEGMENTS = ("Metacarpal", "Proximal", "Intermediate", "Distal")
+_MODEL_HEIGHT_M = 1.75
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Some skin that follows one bone more than any other, in that bone's frame."""
+
+    bone: int
+    points: Array
+    normals: Array
+    anchors: Array  # for each point, the nearest on the bone's axis
+    followed: Indices  # all the bones that move it
+    weights: Array  # (points, followed)
+    to_followed: Array  # from this bone's frame to each of theirs, in the bind pose
+
+    def subset(self, chosen: Indices) -> "Points":
+        each = self.points[chosen], self.normals[chosen], self.anchors[chosen]
+        return Points(self.bone, *each, self.followed, self.weights[chosen], self.to_followed)
+
+    @cached_property
+    def ball(self) -> tuple[Array, float]:
+        """Round the points and their anchors, however far the joints near them bend."""
+        centre = (self.points.min(axis=0) + self.points.max(axis=0)) / 2
+        everything = np.vstack([self.points, self.anchors])
+        strays = 0.0
+        for to_other, weights, other in zip(
+            self.to_followed, self.weights.T, self.followed, strict=True
+        ):
+            if other != self.bone:
+                joint = np.linalg.inv(to_other)[:3, 3] * (other > self.bone)
+                strays += 1.5 * weights * np.linalg.norm(self.points - joint, axis=1)
+        reach = np.linalg.norm(everything - centre, axis=1)
+        reach[: len(self.points)] += strays
+        return centre, float(reach.max())
+
+    @cached_property
+    def tree(self) -> KDTree:
+        return KDTree(self.points)
+
+    def posed(self, frames: Array, to_space: Array | None = None) -> Array:
+        """(frames, points, 3), for frames from `SkinPoints.frames`, one `to_space` each."""
+        moves = frames[:, self.followed] @ self.to_followed
+        if to_space is not None:
+            moves = to_space[:, None] @ moves
+        columns = moves[:, :, :3].swapaxes(2, 3).reshape(len(frames), -1, 3)
+        return self._spread @ columns
+
+    def posed_each(self, frames: Array, at: Indices, chosen: Indices) -> tuple[Array, Array]:
+        """One point and its normal for each pair of a frame and a point."""
+        used, again = np.unique(at, return_inverse=True)
+        moves = (frames[used[:, None], self.followed] @ self.to_followed)[again, :, :3]
+        blended = np.einsum("nk,nkij->nij", self.weights[chosen], moves)
+        points = np.einsum("nij,nj->ni", blended[..., :3], self.points[chosen]) + blended[..., 3]
+        return points, unit(np.einsum("nij,nj->ni", blended[..., :3], self.normals[chosen]))
+
+    @cached_property
+    def _spread(self) -> Array:
+        whole = np.column_stack([self.points, np.ones(len(self.points))])
+        return (self.weights[:, :, None] * whole[:, None]).reshape(len(whole), -1)
+
+
+class SkinPoints:
+    """Modelled at one height for each build. `frames` scales them to the body."""
+
+    def __init__(self, build: float) -> None:
+        body = Body(_MODEL_HEIGHT_M, build)
+        skin = mannequin(body)
+        meshes = [skinned.mesh for skinned in skin.meshes]
+        starts = np.cumsum([0, *(len(mesh.vertices) for mesh in meshes)])
+        faces = [mesh.faces + start for mesh, start in zip(meshes, starts, strict=False)]
+        self._mesh = Mesh(np.vstack([mesh.vertices for mesh in meshes]), np.vstack(faces))
+        self._normals = np.vstack([mesh.normals for mesh in meshes if mesh.normals is not None])
+        self._weights = np.zeros((starts[-1], len(BONE)))
+        np.add.at(
+            self._weights,
+            (np.arange(starts[-1])[:, None], np.vstack([each.bones for each in skin.meshes])),
+            np.vstack([each.weights for each in skin.meshes]),
+        )
+        self._to_bone = skin.world_to_rest_bone
+        self._owners = self._weights.argmax(axis=1)
+        self._lengths_m = skeleton_for(body).lengths_m
+        self._made: dict[tuple[int, float], Points] = {}
+        owning = np.unique(self._owners).tolist()
+        self.bones: list[int] = [bone for bone in owning if "Eye" not in BONE_NAMES[bone]]
+
+    @staticmethod
+    def scale(body: Body) -> float:
+        return body.height_m / _MODEL_HEIGHT_M
+
+    def frames(self, body: Body, poses: Array) -> Array:
+        return poses @ scaling([self.scale(body)] * 3)
+
+    def on(self, bone: int, spacing_m: float = np.inf) -> Points:
+        """The bone's vertices, and points between them at about that spacing."""
+        if (bone, spacing_m) not in self._made:
+            self._made[bone, spacing_m] = self._points(bone, spacing_m)
+        return self._made[bone, spacing_m]
+
+    def radius_m(self, bone: int) -> float:
+        """How far the skin lies from the middle of the bone, where it is thinnest."""
+        half_way = np.array([0, self._lengths_m[bone] / 2, 0])
+        to_bind = np.linalg.inv(self._to_bone[bone])
+        ways = np.vstack([to_bind[:3, ::2].T, -to_bind[:3, ::2].T])
+        starts = np.tile(transform_points(to_bind, half_way), (4, 1))
+        return float(cast([Placed(self._mesh, np.eye(4))], starts, ways).distance.min())
+
+    def axis_m(self, bone: int) -> float:
+        """How much of the bone is deep in the flesh: the last of a chain stops short of its tip."""
+        ends_chain = not any(PARENTS[other] == bone for other in self.bones)
+        return float(self._lengths_m[bone]) - (self.radius_m(bone) if ends_chain else 0.0)
+
+    def _points(self, bone: int, spacing_m: float) -> Points:
+        mesh, own = self._mesh, self._owners == bone
+        values = np.hstack([mesh.vertices, self._normals, self._weights])
+        found = values[own]
+        if np.isfinite(spacing_m):
+            faces = mesh.faces[own[mesh.faces].any(axis=1)]
+            face, shares = scatter(mesh.vertices[faces].astype(float), spacing_m)
+            kept = thinned(np.einsum("nk,nkc->nc", shares, mesh.vertices[faces[face]]), spacing_m)
+            between = np.einsum("nk,nkc->nc", shares[kept], values[faces[face[kept]]])
+            found = np.vstack([found, between[between[:, 6:].argmax(axis=1) == bone]])
+        found = found[self._in_the_open(found[:, :3], unit(found[:, 3:6]))]
+        to_bone = self._to_bone[bone]
+        points = transform_points(to_bone, found[:, :3])
+        anchors = np.clip(points, 0, (0, self.axis_m(bone), 0))
+        followed = np.flatnonzero(found[:, 6:].any(axis=0))
+        normals = unit(found[:, 3:6] @ to_bone[:3, :3].T)
+        to_followed = self._to_bone[followed] @ np.linalg.inv(to_bone)
+        return Points(bone, points, normals, anchors, followed, found[:, 6 + followed], to_followed)
+
+    def _in_the_open(self, points: Array, normals: Array) -> Indices:
+        """Leaves out what lies under other skin, as the scalp does under the hair."""
+        hits = cast([Placed(self._mesh, np.eye(4))], points + 0.0005 * normals, normals)
+        over = self._normals[self._mesh.faces[hits.face]].sum(axis=1)
+        return np.flatnonzero((hits.face < 0) | ((over * normals).sum(axis=1) < 0))
+
+
+@lru_cache(maxsize=4)
+def skin_points(build: float) -> SkinPoints:
+    return SkinPoints(build)

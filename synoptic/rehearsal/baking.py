@@ -1,0 +1,160 @@
+"""A rehearsal as a plain glTF animation, for any engine or modelling program."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from synoptic.agent.mannequin import mannequin
+from synoptic.agent.skeleton import BONE_NAMES, PARENTS, skeleton_for
+from synoptic.agent.skin import Skin
+from synoptic.errors import SynopticError
+from synoptic.formats.files import PathLike, require_writable, write_atomically
+from synoptic.formats.gltf.builder import GltfBuilder
+from synoptic.formats.gltf.object_nodes import add_object, part_matrix
+from synoptic.formats.gltf.transforms import Z_UP_TO_Y_UP, decompose, in_gltf_axes
+from synoptic.geometry.frames import Array
+from synoptic.progress import Progress, silent
+from synoptic.rehearsal.frame import AgentPose, Contact, Frame, ObjectPose
+
+if TYPE_CHECKING:
+    from synoptic.rehearsal.rehearsal import Recording
+
+_LIMB_BONES = {
+    "left_hand": "LeftHand",
+    "right_hand": "RightHand",
+    "left_foot": "LeftFoot",
+    "right_foot": "RightFoot",
+    "backside": "Hips",
+}
+
+
+def bake(
+    recording: "Recording", path: PathLike, skin: Skin | None = None, progress: Progress = silent
+) -> None:
+    """Write a GLB with one animation, keyed at every tick. With no skin, the mannequin is used."""
+    require_writable(path)
+    frames = recording.frames
+    if not frames:
+        raise SynopticError("There is nothing to bake: the recording has no frames.")
+    builder = GltfBuilder()
+    times_s = np.array([frame.time_s - frames[0].time_s for frame in frames])
+    animation = _Animation(builder, times_s)
+    prefixes = _id_prefixes(frames[0].objects)
+    for index, first in enumerate(frames[0].objects):
+        progress(0.6 * index / len(prefixes), f"Baking {first.obj.name}")
+        _add_object(builder, animation, [f.objects[index] for f in frames], prefixes[first.id])
+    progress(0.6, "Baking the agent")
+    for index, agent in enumerate(frames[0].agents):
+        poses = [frame.agents[index] for frame in frames]
+        _add_agent(builder, animation, poses, skin or mannequin(agent.body))
+    started = (event.name for event in recording.events if event.kind == "action-started")
+    name = ", ".join(dict.fromkeys(started)) or "Rehearsal"
+    contacts = sorted(_contacts(frames, times_s, prefixes), key=lambda span: span["start"])
+    if animation.entry["channels"]:
+        builder.add(
+            "animations", {"name": name, **animation.entry, "extras": {"contacts": contacts}}
+        )
+    progress(0.9, "Writing the file")
+    write_atomically(path, builder.to_glb())
+
+
+class _Animation:
+    def __init__(self, builder: GltfBuilder, times_s: Array) -> None:
+        self._builder = builder
+        self._times = builder.add_accessor(times_s, bounded=True)
+        self.entry: dict[str, list[Any]] = {"channels": [], "samplers": []}
+
+    def key(self, node: int, path: str, values: Array, interpolation: str = "LINEAR") -> None:
+        samplers = self.entry["samplers"]
+        target = {"node": node, "path": path}
+        self.entry["channels"].append({"sampler": len(samplers), "target": target})
+        output = self._builder.add_accessor(values)
+        samplers.append({"input": self._times, "output": output, "interpolation": interpolation})
+
+    def move(self, node: int, matrices: Array, *, travels: bool = True) -> None:
+        translations, turns, _ = decompose(matrices)
+        # q and -q are one turn, but readers that blend them naively would spin the long way round.
+        flips = np.where((turns[1:] * turns[:-1]).sum(axis=1) < 0, -1, 1)
+        turns[1:] *= np.cumprod(flips)[:, None]
+        self.key(node, "rotation", turns)
+        if travels:
+            self.key(node, "translation", translations)
+
+
+def _id_prefixes(objects: Sequence[ObjectPose]) -> dict[str, str]:
+    """The object being tried keeps its part ids. No part id has a slash, so none can clash."""
+    return {pose.id: f"{pose.id}/" if index else "" for index, pose in enumerate(objects)}
+
+
+def _add_object(
+    builder: GltfBuilder, animation: _Animation, poses: Sequence[ObjectPose], prefix: str
+) -> None:
+    obj = poses[0].obj
+    placements = in_gltf_axes([pose.to_world for pose in poses])
+    nodes = add_object(builder, obj, None, placements[0], prefix)
+    animation.move(nodes.root, placements)
+    for part in obj.parts:
+        node = nodes.parts[part.id]
+        values, index = np.unique([pose.joints.get(part.id, 0.0) for pose in poses], False, True)
+        animation.move(node, np.array([part_matrix(obj, part, v) for v in values])[index])
+        hidden = np.array([part.id in pose.hidden for pose in poses])
+        if not hidden.any():
+            continue
+        # A node takes its children with it. While one of those shows, only the part's meshes go.
+        family = {other.id for other in obj.subtree(part.id)}
+        all_hidden = np.array([family <= pose.hidden for pose in poses])
+        scaled = {node: all_hidden}
+        if (hidden != all_hidden).any():
+            entries = builder.json["nodes"]
+            scaled |= {c: hidden for c in entries[node]["children"] if "mesh" in entries[c]}
+        for target, gone in scaled.items():
+            size = builder.json["nodes"][target].get("scale", (1.0, 1.0, 1.0))
+            animation.key(target, "scale", np.outer(~gone, size), "STEP")
+
+
+def _add_agent(
+    builder: GltfBuilder, animation: _Animation, poses: Sequence[AgentPose], skin: Skin
+) -> None:
+    """Bones keep their own axes, which are Godot's. Only the world that they are in is turned."""
+    skeleton = skeleton_for(poses[0].body)
+    local = Z_UP_TO_Y_UP @ np.array([pose.bones for pose in poses])
+    local[:, 1:] = np.linalg.inv(local[:, PARENTS[1:]]) @ local[:, 1:]
+    armature = builder.add_node("Agent")
+    joints: list[int] = []
+    for bone, (name, parent) in enumerate(zip(BONE_NAMES, PARENTS, strict=True)):
+        rest = skeleton.rest_local[bone] if bone else Z_UP_TO_Y_UP @ skeleton.rest[0]
+        joints.append(builder.add_node(name, joints[parent] if bone else armature, rest))
+        strays = np.abs(local[:, bone, :3, 3] - rest[:3, 3]).max() > 1e-7
+        animation.move(joints[-1], local[:, bone], travels=strays or name in ("Root", "Hips"))
+    binds = builder.add_accessor(skin.world_to_rest_bone @ Z_UP_TO_Y_UP.T)
+    entry = {"name": "Agent", "joints": joints, "skeleton": joints[0], "inverseBindMatrices": binds}
+    primitives = [
+        builder.primitive(
+            each.mesh.transformed(Z_UP_TO_Y_UP), {"JOINTS_0": each.bones, "WEIGHTS_0": each.weights}
+        )
+        for each in skin.meshes
+    ]
+    mesh = builder.add("meshes", {"name": "Agent Mesh", "primitives": primitives})
+    builder.add_node("Agent Mesh", mesh=mesh, skin=builder.add("skins", entry))
+
+
+def _contacts(
+    frames: Sequence[Frame], times_s: Array, prefixes: dict[str, str]
+) -> Iterator[dict[str, Any]]:
+    ticks: dict[tuple[str, str], list[int]] = {}
+    for index, frame in enumerate(frames):
+        for contact in (contact for agent in frame.agents for contact in agent.contacts):
+            if part := _touched_part(frame, contact):
+                key = _LIMB_BONES[contact.limb], prefixes[contact.instance] + part
+                ticks.setdefault(key, []).append(index)
+    for (limb, part), held in ticks.items():
+        for span in np.split(held, np.flatnonzero(np.diff(held) > 1) + 1):
+            start_s, end_s = times_s[span[[0, -1]]].tolist()
+            yield {"limb": limb, "part": part, "start": start_s, "end": end_s}
+
+
+def _touched_part(frame: Frame, contact: Contact) -> str | None:
+    """A surface that rides on no part is taken to be on the first that stays with the object."""
+    obj = next(pose.obj for pose in frame.objects if pose.id == contact.instance)
+    return contact.part or next((p.id for p in obj.parts if not obj.mover(p.id)), None)

@@ -1,0 +1,114 @@
+"""A rehearsal as an animated picture."""
+
+import io
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from scipy.spatial import KDTree
+
+from synoptic.agent.skeleton import BONE
+from synoptic.agent.skin import Skin
+from synoptic.errors import FileError, SynopticError
+from synoptic.formats.files import PathLike, require_writable, write_atomically
+from synoptic.geometry.rays import cast
+from synoptic.geometry.view import View
+from synoptic.progress import Progress, silent
+from synoptic.rehearsal.frame import Frame
+from synoptic.rehearsal.pictures.camera import Size, framing
+from synoptic.rehearsal.pictures.shots import extent, picture_of_frame
+from synoptic.sim.actor import TICK_S
+
+if TYPE_CHECKING:
+    from synoptic.rehearsal.rehearsal import Recording
+
+_TICKS_A_PICTURE = 3  # 50 ms, which a GIF's hundredths of a second give exactly
+_MOST_PICTURES = 600
+_END_PAUSE_MS = 700
+_AZIMUTHS_RAD = np.radians([55, -55, 75, -75, 35, -35])
+_ELEVATION_RAD = math.radians(14)
+
+
+def write_video(
+    recording: "Recording",
+    path: PathLike,
+    skin: Skin | None = None,
+    progress: Progress = silent,
+    *,
+    size: Size = (560, 400),
+) -> None:
+    """A GIF in real time, from a fixed camera. Past 30 s, its pictures are spread more thinly."""
+    if Path(path).suffix.lower() != ".gif":
+        raise FileError(f"Cannot write '{path}': a video is a GIF. End its name with .gif.")
+    require_writable(path)
+    if not recording.frames:
+        raise SynopticError("There is nothing to show: the recording has no frames.")
+    step = _TICKS_A_PICTURE * math.ceil(len(recording.frames) / _TICKS_A_PICTURE / _MOST_PICTURES)
+    frames = recording.frames[::-step][::-1]
+    view = _clearest_view(frames[:: len(frames) // 40 + 1] + frames[-1:], size)
+
+    # One palette and no dithering: what stands still then stays the same, and is stored only once.
+    progress(0, "Choosing colours")
+    some = np.unique(np.linspace(0, len(frames) - 1, 5).astype(int)).tolist()
+    drawn = {index: picture_of_frame(frames[index], view, skin) for index in some}
+    palette = _palette(list(drawn.values()))
+    pictures = []
+    for index, frame in enumerate(frames):
+        progress(index / len(frames), "Drawing the video")
+        picture = drawn.get(index) or picture_of_frame(frame, view, skin)
+        pictures.append(_in_palette(picture, palette))
+    durations_ms = [round(step * TICK_S * 1000)] * (len(pictures) - 1) + [_END_PAUSE_MS]
+    file = io.BytesIO()
+    pictures[0].save(
+        file, "GIF", save_all=True, append_images=pictures[1:], duration=durations_ms, loop=0
+    )
+    write_atomically(path, file.getvalue())
+
+
+def _clearest_view(frames: Sequence[Frame], size: Size) -> View:
+    """From the side on which the objects hide least of the agent."""
+    points = extent(frames)
+    views = [framing(points, size, azimuth, _ELEVATION_RAD, 0.06) for azimuth in _AZIMUTHS_RAD]
+    watched = [BONE[name] for name in ("Head", "Hips", "LeftHand", "RightHand")]
+    hidden = np.zeros(len(views))
+    for frame in frames:
+        meshes = [placed for pose in frame.objects for placed in pose.placed()]
+        for agent in frame.agents:
+            joints = agent.bones[watched, :3, 3]
+            ways = np.array([view.eye - joints for view in views])
+            ways /= np.linalg.norm(ways, axis=-1, keepdims=True)
+            hits = cast(meshes, np.broadcast_to(joints, ways.shape), ways.reshape(-1, 3))
+            hidden += np.isfinite(hits.distance).reshape(len(views), -1).mean(axis=1)
+    return views[int(np.argmin(hidden / len(frames) + 0.01 * np.arange(len(views))))]
+
+
+def _palette(pictures: Sequence[Image.Image]) -> NDArray[np.uint8]:
+    """Each colour counts by the root of its area, so that a face gets shades beside a backdrop."""
+    colors, counts = np.unique(np.concatenate([_packed(p) for p in pictures]), return_counts=True)
+    weighted = _unpacked(np.repeat(colors, np.ceil(np.sqrt(counts)).astype(int)))
+    reduced = Image.fromarray(weighted[None]).quantize(250, kmeans=1)
+    commonest = _unpacked(colors[[counts.argmax()]])
+    return np.vstack([commonest, np.reshape(reduced.getpalette() or [], (-1, 3))[:250]]).astype(
+        np.uint8
+    )
+
+
+def _in_palette(picture: Image.Image, palette: NDArray[np.uint8]) -> Image.Image:
+    """Pillow's own look-up drops the low bits of each colour, which bands soft shadows."""
+    colors, index = np.unique(_packed(picture), return_inverse=True)
+    nearest = KDTree(palette).query(_unpacked(colors))[1].astype(np.uint8)
+    indexed = Image.fromarray(nearest[index].reshape(picture.height, picture.width))
+    indexed.putpalette(palette.tobytes())
+    return indexed
+
+
+def _packed(picture: Image.Image) -> NDArray[np.uint32]:
+    return np.asarray(picture.convert("RGBA")).view(np.uint32).ravel()
+
+
+def _unpacked(colors: NDArray[np.uint32]) -> NDArray[np.uint8]:
+    return np.ascontiguousarray(colors.view(np.uint8).reshape(-1, 4)[:, :3])

@@ -31,6 +31,9 @@ class Colors:
     good: str
     warning: str
     error: str
+    interaction: str  # the three kinds of surface, as icons
+    positive: str
+    negative: str
 
 
 THEMES: dict[ThemeName, Colors] = {
@@ -51,6 +54,9 @@ THEMES: dict[ThemeName, Colors] = {
         good="#5cc689",
         warning="#f0b64d",
         error="#ff7b76",
+        interaction="#ff5f5c",
+        positive="#f7cd2e",
+        negative="#5e9dff",
     ),
     "light": Colors(
         frame="#dde1e7",
@@ -69,6 +75,9 @@ THEMES: dict[ThemeName, Colors] = {
         good="#1a7a45",
         warning="#925c00",
         error="#c22e2a",
+        interaction="#dc2a2e",
+        positive="#b98a00",
+        negative="#2563e0",
     ),
 }
 # Style sheets take pictures only from files: name, path in a 16 px square, colour.

@@ -1,0 +1,5 @@
+"""The Outliner: the object's parts, surfaces, slots and roles as a tree."""
+
+from editor.panels.outliner.panel import OutlinerPanel
+
+__all__ = ["OutlinerPanel"]

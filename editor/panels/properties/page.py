@@ -1,0 +1,108 @@
+"""What the pages of parts, surfaces, slots and roles have in common."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from editor.tools import painting, parts
+from editor.widgets.form import Form, When
+from editor.workspace import Workspace
+from synoptic.model import Part, Role, Slot, Surface
+from synoptic.model.edits.arranging import ride_on, roles_filled_by, unbind
+from synoptic.model.edits.machines import rename
+from synoptic.model.edits.roles import bind
+from synoptic.model.integrity import role_kind
+
+E = TypeVar("E", Part, Surface, Slot, Role)
+Rider = TypeVar("Rider", Part, Surface, Slot)
+
+COMMANDS = {command.id: command for command in (*parts.COMMANDS, *painting.COMMANDS)}
+
+
+class Page(Form, Generic[E]):
+    def __init__(self, workspace: Workspace, entity: E) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._last: E = entity
+        self.heading(type(entity).__name__)
+        self.text("Name", lambda: self.entity.name, self._rename)
+
+    @property
+    def entity(self) -> E:
+        """As it is now or, once deleted, as it last was."""
+        self._last = self.workspace.obj.find(type(self._last), self._last.id) or self._last
+        return self._last
+
+    def setter(self, label: str, field: str) -> Callable[[Any], None]:
+        def put(value: Any) -> None:
+            with self.workspace.edit(label) as draft:
+                draft.update(self.entity, **{field: value})
+
+        return put
+
+    def run(self, command_id: str) -> None:
+        """On this page's entity alone, whatever else was selected."""
+        self.workspace.select(self.entity.id)
+        COMMANDS[command_id].run(self.workspace)
+
+    def command_button(self, command_id: str, caption: str = "", *, visible: When = None) -> None:
+        command = COMMANDS[command_id]
+        self.button(
+            caption or command.title,
+            lambda: self.run(command_id),
+            icon=command.icon,
+            tip=command.tip,
+            visible=visible,
+        )
+
+    def _rename(self, name: str) -> None:
+        with self.workspace.edit(f"Rename {type(self.entity).__name__}") as draft:
+            rename(draft, self.entity, name)
+
+
+def add_carrier_row(page: Page[Rider], label: str) -> None:
+    workspace = page.workspace
+
+    def carriers() -> dict[str | None, str]:
+        others = (part for part in workspace.obj.parts if part.id != page.entity.id)
+        return {None: "The object as a whole", **{part.id: part.name for part in others}}
+
+    def carrier() -> str | None:
+        entity = page.entity
+        return entity.parent if isinstance(entity, Part) else entity.part
+
+    def attach(part_id: str | None) -> None:
+        name = carriers()[part_id] if part_id else workspace.obj.name
+        with workspace.edit(f"Attach to {name}") as draft:
+            ride_on(draft, page.entity, part_id)
+
+    page.choice(label, carriers, carrier, attach, tip="It moves along with this part")
+
+
+def add_role_row(page: Page[Rider]) -> None:
+    workspace = page.workspace
+
+    def fitting() -> dict[str | None, str]:
+        kind = role_kind(page.entity)
+        return {role.id: role.name for role in workspace.obj.roles if role.kind == kind}
+
+    def filled() -> Role | None:
+        return next(iter(roles_filled_by(workspace.obj, page.entity.id)), None)
+
+    def fill(role_id: str | None) -> None:
+        old, new = filled(), workspace.obj.find(Role, role_id)
+        if old is new:
+            return
+        with workspace.edit(f"Bind {new.name}" if new else "Unbind Role") as draft:
+            if old:
+                unbind(draft, old, page.entity.id)
+            if new:
+                bind(draft, new.id, *new.targets, page.entity.id)
+
+    page.choice(
+        "Role",
+        lambda: {None: "None", **fitting()},
+        lambda: role.id if (role := filled()) else None,
+        fill,
+        tip="The name by which the behavior refers to it",
+        visible=fitting,
+    )

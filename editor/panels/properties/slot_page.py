@@ -1,0 +1,70 @@
+"""A slot, and the object that starts in it."""
+
+from functools import partial
+from pathlib import Path
+
+from editor.panels.properties.page import Page, add_carrier_row, add_role_row
+from editor.shell import dialogs, reading
+from editor.shell.samples import sample_paths, sample_title
+from editor.workspace import Workspace
+from synoptic.geometry.frames import vec3
+from synoptic.model import Slot, SynopticObject
+from synoptic.model.edits.slots import fill_slot
+
+_PRESENT, _FROM_FILE = "present", "file"
+
+
+class SlotPage(Page[Slot]):
+    def __init__(self, workspace: Workspace, slot: Slot) -> None:
+        super().__init__(workspace, slot)
+        self._samples = {path: f"{sample_title(path)} (sample)" for path in sample_paths()}
+        add_carrier_row(self, "Rides on")
+        add_role_row(self)
+        move = self.setter("Move Slot", "point")
+        self.vector(
+            "Position", "length", lambda: self.entity.point, lambda point: move(vec3(point))
+        )
+        self.quantity(
+            "Turn",
+            "angle",
+            lambda: self.entity.yaw_rad,
+            self.setter("Turn Slot", "yaw_rad"),
+            tip="Of what it holds, anticlockwise from above",
+        )
+        self.toggle(
+            "Open to reach at any time",
+            lambda: self.entity.open,
+            self.setter("Set Slot Open", "open"),
+            tip="A table top is open; a shelf behind a door is not",
+        )
+        self.heading("Contents")
+        self.choice(
+            "Holds",
+            self._contents,
+            lambda: _PRESENT if self.entity.content else None,
+            self._choose,
+            tip="The object that starts in this slot. A copy of it is kept in this file",
+        )
+        self.command_button("REACH")
+
+    def _contents(self) -> dict[object, str]:
+        content = self.entity.content
+        choices: dict[object, str] = {_PRESENT: content.name} if content else {}
+        choices |= {None: "Nothing", _FROM_FILE: "An object or mesh file…"}
+        choices.update(self._samples.items())
+        return choices
+
+    def _choose(self, choice: object) -> None:
+        window = self.window()
+        fill = partial(_fill, self.workspace, self.entity.id)  # this page may be gone by then
+        if choice == _FROM_FILE:
+            choice = dialogs.ask_file_to_read(window, "Put in Slot", reading.OBJECTS_AND_MESHES)
+        elif choice is None:
+            fill(None)
+        if isinstance(choice, Path):
+            reading.read_object(window, self.workspace.jobs.start, choice, lambda obj, _: fill(obj))
+
+
+def _fill(workspace: Workspace, slot_id: str, content: SynopticObject | None) -> None:
+    with workspace.edit(f"Put {content.name} in Slot" if content else "Empty Slot") as draft:
+        fill_slot(draft, slot_id, content)

@@ -1,0 +1,54 @@
+"""A notice above the viewport that stays until it is answered or dismissed."""
+
+import html
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QToolButton
+
+from editor import theme
+
+Link = tuple[str, Callable[[], object]]
+
+
+class Banner(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.message = ""
+        self.links: Sequence[Link] = ()
+        self.label = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
+        self.label.setTextInteractionFlags(
+            Qt.TextInteractionFlag.LinksAccessibleByMouse
+            | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
+        )
+        self.label.linkActivated.connect(self._follow)
+        dismiss = QToolButton(icon=theme.icon("mdi6.close"), toolTip="Dismiss")
+        dismiss.setAccessibleName("Dismiss")
+        dismiss.clicked.connect(self.hide)
+        self.setProperty("look", "banner")
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(10, 4, 4, 4)
+        layout.addWidget(self.label, 1)
+        layout.addWidget(dismiss)
+        self.hide()
+
+    def tell(self, message: str, links: Sequence[Link]) -> None:
+        self.message, self.links = message, links
+        self._write()
+        self.show()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.message:
+            self._write()
+        super().changeEvent(event)
+
+    def _write(self) -> None:
+        color = theme.colors().accent_text
+        anchors = (
+            f"<a href='{number}' style='color:{color}'>{html.escape(caption)}</a>"
+            for number, (caption, _) in enumerate(self.links)
+        )
+        self.label.setText(f"{html.escape(self.message)} {', '.join(anchors)}")
+
+    def _follow(self, number: str) -> None:
+        self.links[int(number)][1]()

@@ -1,0 +1,101 @@
+"""Asking for files, and the few questions and messages that must stop the designer."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+
+from editor import theme
+
+Button = QMessageBox.StandardButton
+
+
+def file_filter(name: str, suffixes: Iterable[str]) -> str:
+    return f"{name} ({' '.join(f'*{suffix}' for suffix in sorted(suffixes))})"
+
+
+def accepted(dialog: QDialog) -> bool:
+    """Runs the dialog. It can still be read until control is back in the event loop."""
+    answer = dialog.exec()
+    dialog.deleteLater()
+    return answer == QDialog.DialogCode.Accepted
+
+
+def ask_file_to_read(parent: QWidget, title: str, *filters: str) -> Path | None:
+    dialog = QFileDialog(parent, title, _last_folder())
+    dialog.setNameFilters([*filters, "All files (*)"])
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _chosen(dialog)
+
+
+def ask_file_to_write(parent: QWidget, title: str, kind: str, suggestion: Path) -> Path | None:
+    """The answer has the suggestion's suffix. A bare name starts in the folder last used."""
+    suffix = suggestion.suffix
+    folder = str(suggestion.parent) if suggestion.is_absolute() else _last_folder()
+    dialog = QFileDialog(parent, title, folder, file_filter(kind, [suffix]))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(suggestion.name)
+    path = _chosen(dialog)
+    if path is None or path.suffix.lower() == suffix:
+        return path
+    path = path.with_name(path.name + suffix)  # Qt takes the end of "door.v2" for a suffix
+    if path.exists():
+        box = _box(parent, title, f"“{path.name}” already exists. Replace it?")
+        box.setStandardButtons(Button.Yes | Button.No)
+        box.setDefaultButton(Button.No)
+        if _answer(box) != Button.Yes:
+            return None
+    return path
+
+
+def ask_to_save(parent: QWidget, name: str) -> Button:
+    """Save, Discard or Cancel."""
+    box = _box(parent, "Unsaved Changes", f"Save the changes to “{name}” before closing it?")
+    box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
+    box.button(Button.Discard).setText("Don't Save")
+    box.setDefaultButton(Button.Save)
+    return _answer(box)
+
+
+def tell_failure(parent: QWidget, title: str, message: str) -> None:
+    _answer(_box(parent, title, message))
+
+
+def tell_fault(parent: QWidget, details: str) -> None:
+    box = _box(
+        parent,
+        "Something Went Wrong",
+        "Synoptic ran into a fault of its own and could not finish that. Your documents are "
+        "still open: save them, and please report the details.",
+    )
+    box.setDetailedText(details)
+    _answer(box)
+
+
+def _box(parent: QWidget, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setWindowTitle(title)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    box.setIconPixmap(theme.icon("mdi6.alert-circle-outline", "warning").pixmap(40))
+    return box
+
+
+def _answer(box: QMessageBox) -> Button:
+    answer = Button(box.exec())
+    box.deleteLater()
+    return answer
+
+
+def _last_folder() -> str:
+    return str(QSettings().value("folder", str(Path.home())))
+
+
+def _chosen(dialog: QFileDialog) -> Path | None:
+    if not accepted(dialog):
+        return None
+    path = Path(dialog.selectedFiles()[0])
+    QSettings().setValue("folder", str(path.parent))
+    return path

@@ -1,0 +1,161 @@
+"""New, Open, Import, Save and Close."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from editor.shell import dialogs, reading
+from editor.shell.samples import is_sample
+from editor.shell.tab import DocumentTab
+from editor.workspace import Workspace
+from synoptic.formats import native
+from synoptic.model import SynopticObject
+
+if TYPE_CHECKING:
+    from editor.shell.window import Window
+
+
+def suggested_path(tab: DocumentTab, ending: str) -> Path:
+    """Beside the document or its mesh, but never among the samples."""
+    near = tab.workspace.path or tab.origin
+    name = (re.sub(r'[<>:"/\\|?*\x00-\x1f]+', " ", tab.title).strip(" .") or "object") + ending
+    return near.with_name(name) if near and not is_sample(near) else Path(name)
+
+
+class Files:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+
+    def new(self) -> None:
+        workspace = Workspace(SynopticObject("Untitled"))
+        workspace.mark_saved(workspace.obj, None)  # there is nothing to lose yet
+        self._window.add_document(workspace).use_tool("block")
+
+    def choose_and_open(self) -> None:
+        filters = reading.OBJECTS_AND_MESHES, reading.OBJECTS, reading.MESHES
+        if path := dialogs.ask_file_to_read(self._window, "Open", *filters):
+            self.open(path)
+
+    def choose_and_import(self) -> None:
+        if path := dialogs.ask_file_to_read(self._window, "Import Mesh", reading.MESHES):
+            self.open(path)
+
+    def open_listed(self, path: Path) -> None:
+        """A recent file or a sample, which may be gone by now."""
+        if path.exists():
+            self.open(path)
+            return
+        self._window.set_recent(
+            [other for other in self._window.preferences.recent if other != path]
+        )
+        message = f"“{path.name}” is no longer in {path.parent}. If it has moved, use File › Open."
+        dialogs.tell_failure(self._window, "Cannot Open", message)
+
+    def open(
+        self, path: Path, *, ask: bool = True, failed: Callable[[str], object] | None = None
+    ) -> None:
+        """In a tab of its own. Without `ask`, a mesh takes the import defaults."""
+        path = path.absolute()
+        if tab := self._tab_of(path):
+            self._window.switch_to(tab)
+            return
+        failed = failed or partial(dialogs.tell_failure, self._window, "Cannot Open")
+        start_job = partial(self._window.own_jobs.start, failed=failed)
+        reading.read_object(self._window, start_job, path, partial(self._opened, path), ask=ask)
+
+    def save(self, tab: DocumentTab, then: Callable[[], object] | None = None) -> None:
+        path = tab.workspace.path
+        if path is None or is_sample(path):
+            self.save_as(tab, then)
+        else:
+            self._write(tab, path, then)
+
+    def save_as(self, tab: DocumentTab, then: Callable[[], object] | None = None) -> None:
+        suggestion = suggested_path(tab, native.SUFFIX)
+        path = dialogs.ask_file_to_write(self._window, "Save As", "Synoptic objects", suggestion)
+        if path is None:
+            return
+        if is_sample(path):
+            self._cannot_save("That folder holds the editor's own samples. Choose another.")
+        elif self._tab_of(path) not in (None, tab):
+            self._cannot_save(f"“{path.name}” is open in another tab. Close that one first.")
+        else:
+            self._write(tab, path, then)
+
+    def close(self, tab: DocumentTab) -> None:
+        self.settle([tab], partial(self._window.remove_document, tab))
+
+    def settle(self, tabs: Sequence[DocumentTab], then: Callable[[], object]) -> None:
+        """Call `then` once every tab is saved or given up, and never if the designer cancels."""
+        if self._window.jobs.writing:
+            again = partial(self.settle, tabs, then)
+            self._window.own_jobs.start("", lambda _: None, lambda _: again(), writes=True)
+            return
+        for number, tab in enumerate(tabs):
+            if tab not in self._window.tabs or not tab.workspace.modified:
+                continue
+            self._window.switch_to(tab)
+            answer = dialogs.ask_to_save(self._window, tab.title)
+            if answer == dialogs.Button.Save:
+                self.save(tab, partial(self.settle, tabs[number:], then))
+            if answer != dialogs.Button.Discard:
+                return
+        then()
+
+    def _opened(self, path: Path, obj: SynopticObject, imported: bool) -> None:
+        if tab := self._tab_of(path):  # it was asked for twice
+            self._window.switch_to(tab)
+            return
+        workspace = Workspace(obj)
+        if not imported:
+            workspace.mark_saved(obj, path if path.suffix.lower() == native.SUFFIX else None)
+        blank = self._window.tab if self._window.tab and _is_blank(self._window.tab) else None
+        self._window.add_document(workspace, path)
+        if blank:
+            self._window.remove_document(blank)
+        self._remember(path)
+
+    def _write(self, tab: DocumentTab, path: Path, then: Callable[[], object] | None) -> None:
+        obj = tab.workspace.document.committed
+
+        def done(_: None) -> None:
+            tab.workspace.mark_saved(obj, path)
+            tab.workspace.informed.emit(f"Saved {path.name}")
+            self._remember(path)
+            if then:
+                then()
+
+        tab.jobs.start(
+            f"Saving {path.name}",
+            lambda _: native.save(obj, path),
+            done,
+            failed=self._cannot_save,
+            writes=True,
+        )
+
+    def _cannot_save(self, message: str) -> None:
+        dialogs.tell_failure(self._window, "Cannot Save", message)
+
+    def _remember(self, path: Path) -> None:
+        if not is_sample(path):
+            self._window.set_recent([path, *self._window.preferences.recent])
+
+    def _tab_of(self, path: Path) -> DocumentTab | None:
+        for tab in self._window.tabs:
+            if tab.workspace.path and _same_file(tab.workspace.path, path):
+                return tab
+        return None
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except OSError:
+        return first == second
+
+
+def _is_blank(tab: DocumentTab) -> bool:
+    document = tab.workspace.document
+    return not (tab.origin or tab.workspace.path or document.undo_label or document.redo_label)

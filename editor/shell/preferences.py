@@ -1,0 +1,44 @@
+"""What the editor remembers from one run to the next."""
+
+from pathlib import Path
+
+import platformdirs
+from PySide6.QtCore import QByteArray, QSettings
+
+from editor.theme import ThemeName
+
+_MOST_RECENT = 10
+
+
+class Preferences:
+    def __init__(self, cache: Path | None = None) -> None:
+        self._settings = QSettings()
+        self.cache = cache or platformdirs.user_cache_path("synoptic", appauthor=False)
+
+    @property
+    def theme(self) -> ThemeName:
+        return "light" if self._settings.value("theme") == "light" else "dark"
+
+    @theme.setter
+    def theme(self, name: ThemeName) -> None:
+        self._settings.setValue("theme", name)
+
+    @property
+    def recent(self) -> list[Path]:
+        """The latest first."""
+        stored = self._settings.value("recent")
+        # An INI file gives a list of one back as its item.
+        names = stored if isinstance(stored, list) else [stored]
+        return [Path(name) for name in names if isinstance(name, str) and name]
+
+    @recent.setter
+    def recent(self, paths: list[Path]) -> None:
+        self._settings.setValue("recent", list(dict.fromkeys(map(str, paths)))[:_MOST_RECENT])
+
+    def layout(self, name: str) -> QByteArray:
+        """Empty if none was kept."""
+        stored = self._settings.value(f"layout/{name}")
+        return stored if isinstance(stored, QByteArray) else QByteArray()
+
+    def keep_layout(self, name: str, state: QByteArray) -> None:
+        self._settings.setValue(f"layout/{name}", state)

@@ -1,0 +1,55 @@
+"""Getting an object out of any file that holds one, asking how large a bare mesh is."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from editor.shell import dialogs
+from editor.shell.import_dialog import ImportDialog
+from synoptic.formats.importing import (
+    MESH_SUFFIXES,
+    ImportOptions,
+    SourceScene,
+    build_object,
+    read_mesh,
+)
+from synoptic.formats.native import SUFFIX
+from synoptic.formats.opening import is_object_file, open_object
+from synoptic.model import SynopticObject
+from synoptic.progress import Progress
+
+MESHES = dialogs.file_filter("Meshes", MESH_SUFFIXES)
+OBJECTS = dialogs.file_filter("Synoptic objects", [SUFFIX])
+OBJECTS_AND_MESHES = dialogs.file_filter("Objects and meshes", [SUFFIX, *MESH_SUFFIXES])
+
+
+def ask_import_options(parent: QWidget, scene: SourceScene) -> ImportOptions | None:
+    dialog = ImportDialog(scene, parent)
+    return dialog.options() if dialogs.accepted(dialog) else None
+
+
+def read_object(
+    parent: QWidget,
+    start_job: Callable[..., None],
+    path: Path,
+    done: Callable[[SynopticObject, bool], object],
+    *,
+    ask: bool = True,
+) -> None:
+    """`start_job` is that of some Jobs. `done` gets the object, and whether it was a bare mesh."""
+
+    def read(progress: Progress) -> SynopticObject | SourceScene:
+        return open_object(path, progress) if is_object_file(path) else read_mesh(path, progress)
+
+    def build(found: SynopticObject | SourceScene) -> None:
+        if isinstance(found, SynopticObject):
+            done(found, False)
+        elif options := ask_import_options(parent, found) if ask else ImportOptions():
+            start_job(
+                f"Importing {path.name}",
+                lambda _: build_object(found, options),
+                lambda obj: done(obj, True),
+            )
+
+    start_job(f"Reading {path.name}", read, build)

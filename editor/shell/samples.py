@@ -1,0 +1,44 @@
+"""The objects that come with the editor, and pictures of them."""
+
+import hashlib
+import io
+from contextlib import suppress
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+FOLDER = _PACKAGE / "samples" if (_PACKAGE / "samples").is_dir() else _PACKAGE.parent / "samples"
+
+
+def sample_paths() -> list[Path]:
+    """The fridge first, since it shows the most."""
+    return sorted(FOLDER.glob("*.synoptic"), key=lambda path: (path.stem != "fridge", path.stem))
+
+
+def sample_title(path: Path) -> str:
+    """ "door-sliding" is "Sliding Door"."""
+    return " ".join(reversed(path.stem.split("-"))).title()
+
+
+def is_sample(path: Path) -> bool:
+    return path.resolve().parent == FOLDER
+
+
+def thumbnail(path: Path, size_px: tuple[int, int], cache: Path) -> bytes:
+    """A PNG file's bytes. Slow the first time. The file names its meshes by their content."""
+    from synoptic.errors import FileError
+
+    digest = hashlib.sha256(path.read_bytes() + repr(size_px).encode()).hexdigest()[:16]
+    kept = cache / "thumbnails" / f"{digest}.png"
+    with suppress(OSError):
+        return kept.read_bytes()
+
+    from synoptic.formats.files import write_atomically
+    from synoptic.formats.native import load
+    from synoptic.rehearsal.pictures import picture_of_object
+
+    picture = io.BytesIO()
+    picture_of_object(load(path), size_px).save(picture, "PNG")
+    with suppress(OSError, FileError):  # with no cache to write to, it is drawn again next time
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(kept, picture.getvalue())
+    return picture.getvalue()

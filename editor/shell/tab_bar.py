@@ -1,0 +1,48 @@
+"""The row of document tabs, with the welcome page first."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QTabBar
+
+from editor.widgets.text import as_caption, as_tooltip
+
+if TYPE_CHECKING:
+    from editor.shell.tab import DocumentTab
+
+
+class DocumentTabBar(QTabBar):
+    def __init__(self) -> None:
+        super().__init__(tabsClosable=True, movable=True, expanding=False)
+        self.setObjectName("documents")
+        self.setAccessibleName("Documents")
+        self.setElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setSelectionBehaviorOnRemove(QTabBar.SelectionBehavior.SelectPreviousTab)
+        self.addTab("Welcome")
+        for side in QTabBar.ButtonPosition:
+            self.setTabButton(0, side, None)  # type: ignore[arg-type]
+
+    @property
+    def pages(self) -> "list[DocumentTab | None]":
+        """In the order shown. None is the welcome page."""
+        return [self.tabData(index) for index in range(self.count())]
+
+    def add(self, tab: "DocumentTab") -> None:
+        self.setTabData(self.addTab(""), tab)
+        self.retitle()
+
+    def retitle(self) -> None:
+        for index, tab in enumerate(self.pages):
+            if tab:
+                caption = as_caption(tab.title) + (" •" if tab.workspace.modified else "")
+                if caption != self.tabText(index):
+                    self.setTabText(index, caption)
+                self.setTabToolTip(index, as_tooltip(str(tab.workspace.path or "Not saved yet")))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        index = self.tabAt(event.position().toPoint())
+        if event.button() == Qt.MouseButton.MiddleButton and index >= 0:
+            self.tabCloseRequested.emit(index)
+        else:
+            super().mouseReleaseEvent(event)

@@ -1,0 +1,254 @@
+"""The main window. It imports little, so that it is on the screen before the rest has loaded."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtOpenGLWidgets import QOpenGLWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QHBoxLayout,
+    QMainWindow,
+    QMenu,
+    QMenuBar,
+    QStackedWidget,
+    QWidget,
+)
+
+from editor import theme
+from editor.shell.actions import Actions
+from editor.shell.job_bar import JobBar
+from editor.shell.jobs import JobRunner, ThreadedJobs
+from editor.shell.palette import CommandPalette
+from editor.shell.preferences import Preferences
+from editor.shell.tab_bar import DocumentTabBar
+from editor.shell.toast import Toast
+from editor.shell.welcome import WelcomePage
+from editor.viewport.setup import opengl_problem
+from editor.widgets.text import ElidedLabel, as_caption, plain_label
+
+if TYPE_CHECKING:
+    from editor.shell.tab import DocumentTab
+    from editor.workspace import Workspace
+
+_ABOUT_THE_SELECTION = ("Object", "Surface")
+
+
+class Window(QMainWindow):
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.preferences = preferences
+        self.tab: DocumentTab | None = None
+        self._loaded = self._may_close = False
+        self.commands = Actions(self)
+        self.jobs = JobRunner(self)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(loading := plain_label("Synoptic", look="title"))
+        loading.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setCentralWidget(self._pages)
+        self.toast = Toast(self)
+        self.own_jobs = ThreadedJobs(self.jobs, self.toast.refuse)
+        self._menu_bar = QMenuBar()
+        self.tab_bar = DocumentTabBar()
+        self.setMenuWidget(self._top_row())
+        self.hint = ElidedLabel(look="muted")
+        self.hint.setContentsMargins(8, 2, 8, 2)
+        self.job_bar = JobBar(self.jobs)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().addWidget(self.hint, 1)
+        self.statusBar().addPermanentWidget(self.job_bar)
+        self._stale = QTimer(self, singleShot=True, interval=0)
+        self._stale.timeout.connect(self._refresh)
+        self._tool_stale = QTimer(self, singleShot=True, interval=0)
+        self._tool_stale.timeout.connect(self._refresh_tool)
+        if not opengl_problem():
+            # Qt closes and reopens a window that gets its first OpenGL widget while showing.
+            QOpenGLWidget(self).hide()
+        self.setWindowTitle("Synoptic")
+        if not self.restoreGeometry(preferences.layout("window")):
+            room = self.screen().availableSize()
+            self.resize(min(1600, room.width()), min(960, room.height()))
+
+    def finish_loading(self) -> None:
+        from editor.shell import commands
+        from editor.shell.files import Files
+        from editor.shell.workbench import Workbench
+
+        self.files = Files(self)
+        commands.add_all(self)
+        self.commands.fill_menus(self._menu_bar, commands.MENUS)
+        self.command_palette = CommandPalette(self, self.commands)
+        self.workbench = Workbench(self.commands, self.preferences.layout("docks"))
+        self.welcome = WelcomePage(self.commands, self.own_jobs, self.preferences.cache)
+        self.welcome.chosen.connect(self.files.open_listed)
+        self._pages.addWidget(self.workbench)
+        self._pages.addWidget(self.welcome)
+        self.tab_bar.currentChanged.connect(self._show_current)
+        self.tab_bar.tabCloseRequested.connect(self._close_at)
+        self.setAcceptDrops(True)
+        self.setWindowIcon(theme.icon("mdi6.door-open", "accent"))
+        self.set_recent(self.preferences.recent)
+        self._show_current()
+        self._loaded = True
+
+    def menuBar(self) -> QMenuBar:
+        return self._menu_bar
+
+    @property
+    def tabs(self) -> "list[DocumentTab]":
+        return [tab for tab in self.tab_bar.pages if tab]
+
+    def add_document(self, workspace: "Workspace", origin: Path | None = None) -> "DocumentTab":
+        from editor.shell.tab import DocumentTab
+
+        tab = DocumentTab(workspace, self.jobs, origin)
+        workspace.informed.connect(self.toast.inform)
+        workspace.refused.connect(self.toast.refuse)
+        tab.changed.connect(self._stale.start)
+        tab.tool_used.connect(self._tool_stale.start)
+        tab.outliner.menu_requested.connect(self._show_selection_menu)
+        self.workbench.add(tab)
+        self.tab_bar.add(tab)
+        self.switch_to(tab)
+        return tab
+
+    def remove_document(self, tab: "DocumentTab") -> None:
+        """Asks nothing: see Files.close."""
+        if tab in self.tabs:
+            self.tab_bar.removeTab(self.tab_bar.pages.index(tab))
+            self._show_current()
+            tab.close_down()
+
+    def switch_to(self, tab: "DocumentTab | None") -> None:
+        """None is the welcome page."""
+        self.tab_bar.setCurrentIndex(self.tab_bar.pages.index(tab))
+
+    def cycle_tabs(self, step: int) -> None:
+        self.tab_bar.setCurrentIndex((self.tab_bar.currentIndex() + step) % self.tab_bar.count())
+
+    def set_theme(self, name: theme.ThemeName) -> None:
+        self.preferences.theme = name
+        if isinstance(app := QApplication.instance(), QApplication):
+            theme.apply_theme(app, name)
+
+    def set_recent(self, paths: list[Path]) -> None:
+        self.preferences.recent = paths
+        self.welcome.set_recent(self.preferences.recent)
+        menu, clear = self.commands.menu("File/Open Recent"), self.commands["clear-recent"]
+        for action in menu.actions():
+            menu.removeAction(action)
+            if action is not clear:
+                action.deleteLater()
+        for path in self.preferences.recent:
+            action = menu.addAction(as_caption(f"{path.name}  —  {path.parent.name}"))
+            action.setStatusTip(str(path))
+            action.triggered.connect(lambda _=False, path=path: self.files.open_listed(path))
+        menu.addSeparator()
+        menu.addAction(clear)
+        self._stale.start()
+
+    def shut_down(self) -> None:
+        """Close every document without asking, and end the work that is under way."""
+        self.own_jobs.close()
+        for tab in self.tabs:
+            self.remove_document(tab)
+        self.jobs.shut_down()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and (
+            self.jobs.writing or any(t.workspace.modified for t in self.tabs)
+        ):
+            event.ignore()
+            self.files.settle(self.tabs, self._close_for_good)
+            return
+        self.preferences.keep_layout("window", self.saveGeometry())
+        if self._loaded and (layout := self.workbench.layout_to_keep()):
+            self.preferences.keep_layout("docks", layout)
+        self.shut_down()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride:
+            self.commands.refresh()  # a stale, disabled action would miss its key
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.tab:
+            self.tab.escape()
+        else:
+            super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _files_in(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        for path in _files_in(event.mimeData()):
+            self.files.open(path)
+
+    def _top_row(self) -> QWidget:
+        """The tabs share the menus' row: on a small screen the viewport needs the height."""
+        row = QWidget()
+        layout = QHBoxLayout(row)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(16)
+        layout.addWidget(self._menu_bar, 0, Qt.AlignmentFlag.AlignVCenter)
+        layout.addWidget(self.tab_bar, 1, Qt.AlignmentFlag.AlignBottom)
+        return row
+
+    def _show_current(self) -> None:
+        tab = self.tab_bar.tabData(self.tab_bar.currentIndex())
+        if tab is not self.tab:
+            self.toast.hide()
+        self.tab = tab
+        if tab:
+            self.workbench.show_tab(tab)
+        self._pages.setCurrentWidget(self.workbench if tab else self.welcome)
+        self.toast.float_over(tab.viewport if tab else self.welcome)
+        if not self.tab_bar.hasFocus():
+            (tab or self.welcome).setFocus()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        tab = self.tab
+        undo = tab.workspace.document.undo_label if tab else None
+        redo = tab.workspace.document.redo_label if tab else None
+        self.commands.retitle("undo", f"Undo {undo}" if undo else "Undo")
+        self.commands.retitle("redo", f"Redo {redo}" if redo else "Redo")
+        self.commands.refresh()
+        self.tab_bar.retitle()
+        self.setWindowTitle(f"{tab.title}[*] — Synoptic" if tab else "Synoptic[*]")
+        self.setWindowModified(tab is not None and tab.workspace.modified)
+        self.workbench.show_problem_count(tab.problem_count if tab else 0)
+        self._refresh_tool()
+
+    def _refresh_tool(self) -> None:
+        self.hint.setText(self.tab.tool.hint if self.tab else "")
+        self.workbench.options.show_tool(self.tab.tool if self.tab else None)
+
+    def _show_selection_menu(self, position: QPoint) -> None:
+        self.commands.refresh()
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions([self.commands["rename"], self.commands["delete"]])
+        for name in _ABOUT_THE_SELECTION:
+            menu.addSeparator()
+            menu.addActions(
+                [b.action for b in self.commands if b.command.menu.startswith(name) and b.enabled]
+            )
+        menu.popup(position)
+
+    def _close_at(self, index: int) -> None:
+        if tab := self.tab_bar.tabData(index):
+            self.files.close(tab)
+
+    def _close_for_good(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)
+
+
+def _files_in(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

@@ -5,14 +5,13 @@ from collections.abc import Collection, Iterator
 import msgspec
 from msgspec.structs import replace
 
-from synoptic.errors import EditError, ExpressionError
+from synoptic.errors import EditError
 from synoptic.model.draft import Draft
 from synoptic.model.edits.machines import outermost, states_of, transitions_of
-from synoptic.model.expressions import names, parse
 from synoptic.model.machines import Action, Machine, Perform, Role, State, Transition, Variable
 from synoptic.model.objects import TABLES, SynopticObject
 from synoptic.model.record import Entity, Record
-from synoptic.model.references import expressions, references, relink
+from synoptic.model.references import expression_ids, references, relink
 
 
 class Fragment(Record, frozen=True):
@@ -72,12 +71,7 @@ def copy_states(obj: SynopticObject, entity_ids: Collection[str]) -> Fragment:
 def _needs(obj: SynopticObject, entity: Entity, home: str) -> Iterator[Entity]:
     if isinstance(entity, Machine):
         yield from (*states_of(obj, entity.id), *transitions_of(obj, entity.id))
-    ids = [entity_id for _, entity_id in references(entity)]
-    for source in expressions(entity):
-        try:
-            ids += [name.text for name in names(parse(source))]
-        except ExpressionError:  # it is copied as written, and validation goes on reporting it
-            continue
+    ids = [*(entity_id for _, entity_id in references(entity)), *expression_ids(entity)]
     for needed in map(obj.by_id.get, ids):
         if isinstance(needed, Role | Variable | Machine | Action) and needed.id != home:
             yield needed

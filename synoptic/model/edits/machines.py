@@ -170,3 +170,11 @@ def set_trigger(draft: Draft, transition: Transition, trigger: Trigger | None) -
     in_path = obj.get(Machine, target.machine).kind == "path"
     if in_path and new_name != old_name == target.name.rstrip("0123456789").rstrip():
         draft.update(target, name=unused_state_name(obj, target.machine, new_name))
+
+
+def pass_on_ending(draft: Draft, old_end: State, new_end: State) -> None:
+    """The final state becomes an ordinary one, named for what leads to it."""
+    arriving = (t.trigger for t in draft.obj.transitions if t.target == old_end.id)
+    stem = reached_name(draft.obj, next(arriving, None))
+    draft.update(new_end, kind="final", name=old_end.name)
+    draft.update(old_end, kind="normal", name=unused_state_name(draft.obj, old_end.machine, stem))

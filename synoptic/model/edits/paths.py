@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from synoptic.errors import EditError
 from synoptic.model.draft import Draft
@@ -15,7 +16,7 @@ from synoptic.model.wording import reached_name
 
 @dataclass(frozen=True)
 class Line:
-    """The way through a path that takes the first choice each time."""
+    """The way through a path that takes the first unguarded choice each time."""
 
     transitions: tuple[Transition, ...]
     start: State | None
@@ -32,10 +33,11 @@ def main_line(obj: SynopticObject, machine_id: str) -> Line:
         if inner := obj.initial_child(state.id):
             state = inner
         elif ways := [t for around in obj.ancestry(state.id) for t in obj.leaving(around.id)]:
-            if ways[0] in transitions:
+            way = min(ways, key=lambda way: (way.target in seen, bool(way.guard)))
+            if way in transitions:
                 break
-            transitions.append(ways[0])
-            state = obj.get(State, ways[0].target)
+            transitions.append(way)
+            state = obj.get(State, way.target)
     states = states_of(obj, machine_id)
     finals = [s for s in states if s.kind == "final" and s is not start]
     end = finals[0] if finals else None
@@ -81,8 +83,8 @@ def follow_path(draft: Draft, role_id: str | None) -> Machine:
         if [t.trigger for t in main_line(draft.obj, machine.id).transitions] == [Perform(step)]:
             return machine
     path = draft.add(Machine, draft.new_name(Machine, "Follow"), kind="path")
-    start = add_state(draft, path.id, "Start", initial=True)
-    connect(draft, start, add_state(draft, path.id, "Done", kind="final"), step)
+    following = add_state(draft, path.id, "Following", initial=True)
+    connect(draft, following, following, step)
     return path
 
 
@@ -97,21 +99,23 @@ def _straight_line(obj: SynopticObject, machine_id: str) -> Line:
 def _chain(draft: Draft, line: Line, start: State, order: Sequence[Transition]) -> None:
     """Join the transitions in this order, from the start to the end.
 
-    A state is named for the step that leads to it, so it stays with that one. The path that it
-    runs goes on during the step that leaves it, so it stays with that one.
+    A state is named for the step that leads to it, so it stays with that one. But a path that a
+    state runs goes on during the step that leaves it, so such a state stays with that one.
     """
     machine_id = start.machine
     end = line.end or add_state(draft, machine_id, "Done", kind="final")
     during = {t.id: draft.obj.get(State, t.source).runs for t in line.transitions}
-    own = {t.id: t.target for t in line.transitions if t.target != end.id}
-    keeping = {t.id for t in order[:-1]}
-    spare = [state_id for key, state_id in own.items() if key not in keeping]
+    running = {t.id: t.source for t in line.transitions[1:] if during[t.id]}
+    inner = {t.id: t.target for t in line.transitions if t.target != end.id}
+    own = {key: state_id for key, state_id in inner.items() if state_id not in running.values()}
+    kept = {a.id: running.get(b.id) or own.get(a.id) for a, b in pairwise(order)}
+    spare = [state_id for state_id in inner.values() if state_id not in kept.values()]
     source = start
     for transition in order:
         if transition is order[-1]:
             target = end
-        elif transition.id in own:
-            target = draft.obj.get(State, own[transition.id])
+        elif state_id := kept[transition.id]:
+            target = draft.obj.get(State, state_id)
         else:
             stem = reached_name(draft.obj, transition.trigger)
             name = unused_state_name(draft.obj, machine_id, stem)

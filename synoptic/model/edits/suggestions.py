@@ -84,7 +84,9 @@ def likely_step(
     step = aim(draft, step, story.next_target(kind))
     if step.travel is not None:
         return replace(step, travel=0.0 if story.should_close else 1.0)
-    return step
+    if kind == "transfer" and story.is_slot(step):
+        return replace(step, keep_out=())  # where an open door has swept is the place to reach in
+    return replace(step, held=step.mouth)
 
 
 class _Story:
@@ -112,25 +114,35 @@ class _Story:
         if last is None:
             return "transfer"
         if last.kind == "move":
-            if last.mouth or (last.held and self._is_slot(last)):
+            if last.mouth or (last.held and self.is_slot(last)):
                 return "ingest"
             if self._holding:
                 return "release"
             return "grasp" if self._touching and last.travel is None else "transfer"
-        if last.kind == "grasp" and self._holding and self._is_slot(self._holding):
+        if last.kind == "grasp" and self._holding and self.is_slot(self._holding):
             return "expel"
-        return "move"
+        if last.kind == "ingest" and self.is_slot(last) and not last.contents:
+            return "release"
+        return "transfer" if last.kind == "release" and self._can_reach_in else "move"
+
+    @property
+    def _can_reach_in(self) -> bool:
+        taken = any(step.kind == "expel" for step in self._steps)
+        return self._opened and not taken and bool(self._slots())
 
     def next_target(self, kind: BasicAction) -> Target:
         match kind:
+            case "transfer" if self._can_reach_in:
+                return self._first(self._slots())
             case "transfer":
-                return self._first(fillables(self._obj, "positive"))
+                places = fillables(self._obj, "positive")
+                return self._first([*places, *self._handles(), *self._slots()])
             case "move":
                 return self._next_move()
             case "grasp":
                 return Target.of(self._touching) if self._touching else self._first(self._handles())
             case "expel":
-                if self._touching and self._is_slot(self._touching):
+                if self._touching and self.is_slot(self._touching):
                     return Target.of(self._touching)
                 return self._first(self._slots())
             case "ingest" if self._touching and self._touching.held:
@@ -142,13 +154,10 @@ class _Story:
         if held := self._holding or self._touching:
             if joint := self._joint_under(held):
                 return Target(joint.id, joint=True)
-            return Target(mouth=self._is_slot(held) or self._obj.capacity > 0)
-        if self._opened:
-            if self._slots() and not any(step.kind == "expel" for step in self._steps):
-                return self._first(self._slots())
-            if self._last and self._last.kind == "release":
-                return Target()
-        elif self._last and self._last.kind in ("release", "ingest"):
+            return Target(mouth=self.is_slot(held))
+        if self._can_reach_in:
+            return self._first(self._slots())
+        if self._last and self._last.kind in ("release", "ingest"):
             return Target()
         return self._first([*self._handles(), *self._slots()])
 
@@ -156,7 +165,7 @@ class _Story:
         joints = fillables(self._obj, "part", jointed=True)
         surfaces = self._obj.bound(Surface, step.role)
         if not surfaces:  # an unbound role may well turn out to be on a jointed part
-            return None if self._is_slot(step) or step.prop else next(iter(joints), None)
+            return None if self.is_slot(step) or step.prop else next(iter(joints), None)
         return self._obj.mover(surfaces[0].part)
 
     def _handles(self) -> list[Fillable]:
@@ -179,7 +188,7 @@ class _Story:
     def _things(self, thing: Fillable, kind: type[Part | Surface | Slot]) -> Sequence[Fillable]:
         return self._obj.bound(kind, thing.id) if isinstance(thing, Role) else [thing]
 
-    def _is_slot(self, step: Step) -> bool:
+    def is_slot(self, step: Step) -> bool:
         role = role_of(self._obj, step)
         return role is not None and role.kind == "slot"
 

@@ -17,10 +17,10 @@ from synoptic.model.surfaces import Surface
 Fillable = Role | Part | Surface | Slot
 
 ROLE_KINDS: dict[BasicAction, tuple[RoleKind, ...]] = {
-    "transfer": ("positive", "negative"),
+    "transfer": ("positive", "interaction", "slot", "negative", "part"),
     "move": ("interaction", "slot", "part"),
     "grasp": ("interaction", "slot"),
-    "release": (),
+    "release": ("interaction",),
     "ingest": ("slot",),
     "expel": ("slot",),
     "tell": (),
@@ -80,7 +80,7 @@ def aim(draft: Draft, step: Step, target: Target) -> Step:
         prop_role=target.id if target.prop else None,
         mouth=target.mouth,
         travel=(1.0 if step.travel is None else step.travel) if target.joint else None,
-        held=step.held and touches,
+        held=step.held and (touches or target.mouth),
         held_role=step.held_role if touches or target.mouth else None,
     )
 

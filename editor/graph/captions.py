@@ -1,0 +1,105 @@
+"""The words on states and arrows, and the room that they take."""
+
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple, TypeAlias
+
+from PySide6.QtGui import QFont, QFontMetricsF
+
+from synoptic.model import (
+    After,
+    Effect,
+    OnAction,
+    OnEvent,
+    Perform,
+    State,
+    Step,
+    SynopticObject,
+    Transition,
+)
+from synoptic.model.expressions import to_display
+from synoptic.model.wording import describe_effect, name_of, percent, target_name
+
+Style = Literal["name", "head", "plain", "guard", "note"]
+LINE_HEIGHT = 13
+LIMBLESS = ("transfer", "tell", "attend")
+_LONGEST = 34
+
+
+class Line(NamedTuple):
+    text: str
+    style: Style
+
+
+Caption: TypeAlias = tuple[Line, ...]
+
+
+@cache
+def font(style: Style) -> QFont:
+    result = QFont()
+    result.setPixelSize(12 if style == "name" else 11)
+    result.setWeight(QFont.Weight.DemiBold if style == "head" else QFont.Weight.Normal)
+    result.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # scales evenly
+    return result
+
+
+@lru_cache(maxsize=8192)
+def extent(caption: Caption) -> complex:
+    widths = (QFontMetricsF(font(line.style)).horizontalAdvance(line.text) for line in caption)
+    return complex(round(max(widths, default=0)), LINE_HEIGHT * len(caption))
+
+
+def state_caption(obj: SynopticObject, state: State) -> Caption:
+    lines = [_line(state.name, "name")]
+    if state.parallel:
+        lines.append(Line("all at once", "note"))
+    if state.runs:
+        lines.append(_line(f"▸ runs {name_of(obj, state.runs)}", "guard"))
+    lines += _effect_lines(obj, "on entry", state.on_entry)
+    return (*lines, *_effect_lines(obj, "on exit", state.on_exit))
+
+
+def transition_caption(obj: SynopticObject, transition: Transition) -> Caption:
+    lines = [_line(transition.name, "note")] if transition.name else []
+    match transition.trigger:
+        case Perform(step=step):
+            lines += _step_lines(obj, step)
+        case OnAction(action=action_id):
+            lines.append(_line(f"▸ {name_of(obj, action_id)}", "head"))
+        case OnEvent(event=event):
+            lines.append(_line(f"on “{event}”", "head"))
+        case After(duration_s=duration_s):
+            lines.append(Line(f"after {duration_s:g} s", "head"))
+    if transition.guard:
+        lines.append(_line(f"if {to_display(transition.guard, obj)}", "guard"))
+    if transition.priority:
+        lines.append(Line(f"priority {transition.priority}", "note"))
+    return (*lines, *_effect_lines(obj, "then", transition.effects))
+
+
+def _step_lines(obj: SynopticObject, step: Step) -> list[Line]:
+    how = "" if step.kind in LIMBLESS else step.limb.replace("_", " ")
+    target = target_name(obj, step)
+    if step.kind == "transfer":
+        how, target = "follow" if step.follow else "", target or "?"
+    elif step.kind == "attend":
+        how = step.sense
+    elif step.kind == "tell":
+        target = f"“{step.text}”"
+    elif step.kind == "move":
+        if step.travel is not None:
+            target = f"{target or 'joint'} {percent(step.travel)}"
+        target = "mouth" if step.mouth else target or "rest"
+    head = Line(f"{step.kind} · {how}" if how else step.kind, "head")
+    arrow = "←" if step.kind == "expel" else "→"
+    return [head, _line(f"{arrow} {target}", "plain")] if target else [head]
+
+
+def _effect_lines(obj: SynopticObject, when: str, effects: tuple[Effect, ...]) -> list[Line]:
+    if len(effects) != 1:
+        return [Line(f"{when}: {len(effects)} effects", "note")] if effects else []
+    return [_line(f"{when}: {describe_effect(obj, effects[0])}", "note")]
+
+
+def _line(text: str, style: Style) -> Line:
+    text = " ".join(text.split())
+    return Line(text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…", style)

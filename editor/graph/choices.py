@@ -1,0 +1,134 @@
+"""What the drop-downs of the step list and of the inspector offer, and what choosing does."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from editor.workspace import Workspace
+from synoptic.model import Draft, Perform, Role, State, Step, SynopticObject, Transition
+from synoptic.model.edits.machines import set_trigger
+from synoptic.model.edits.suggestions import likely_step, steps_before
+from synoptic.model.edits.targets import ROLE_KINDS, Fillable, Target, aim, fillables
+from synoptic.model.machines import RoleKind
+from synoptic.model.steps import BasicAction, Easing, Limb
+from synoptic.model.wording import target_name
+
+BASIC_ACTIONS: dict[BasicAction, str] = {
+    "transfer": "Walk to where it can stand",
+    "move": "Reach for something, work a joint, or go to the mouth",
+    "grasp": "Take hold",
+    "release": "Let go",
+    "ingest": "Eat, drink, pour, or put away",
+    "expel": "Take something out of a slot",
+    "tell": "Tell the agent something",
+    "attend": "Look, listen, feel, smell or taste",
+}
+EASINGS: dict[Easing, str] = {
+    "smooth": "Smooth",
+    "linear": "Steady",
+    "ease_in": "Speeding up",
+    "ease_out": "Slowing down",
+}
+_HANDS: dict[Limb, str] = {
+    "hand": "Either hand",
+    "left_hand": "Left hand",
+    "right_hand": "Right hand",
+}
+_LIMBS: dict[Limb, str] = {
+    **_HANDS,
+    "foot": "Either foot",
+    "left_foot": "Left foot",
+    "right_foot": "Right foot",
+    "backside": "Backside",
+}
+NO_TARGET: dict[BasicAction, str] = {
+    "transfer": "(choose a place)",
+    "move": "Rest",
+    "grasp": "What it touches",
+    "release": "What it holds",
+    "ingest": "The agent",
+    "expel": "The agent",
+    "attend": "The whole object",
+}
+_KIND_WORDS = {
+    "interaction": "surface",
+    "negative": "keep-out area",
+    "slot": "slot",
+    "part": "part",
+}
+
+
+def step_of(transition: Transition) -> Step | None:
+    return transition.trigger.step if isinstance(transition.trigger, Perform) else None
+
+
+def limb_choices(step: Step) -> dict[Limb, str]:
+    """Empty if the step uses no limb."""
+    if step.kind in ("transfer", "tell", "attend"):
+        return {}
+    limbs = _LIMBS if step.kind == "move" and not step.mouth else _HANDS
+    return {**limbs, step.limb: _LIMBS[step.limb]}
+
+
+def _caption(thing: Fillable, *notes: str) -> str:
+    unbound = isinstance(thing, Role) and not thing.targets
+    said = [note for note in (*notes, "unbound" if unbound else "") if note]
+    return f"{thing.name} ({', '.join(said)})" if said else thing.name
+
+
+def role_choices(obj: SynopticObject, kind: RoleKind, jointed: bool = False) -> dict[str, str]:
+    return {thing.id: _caption(thing) for thing in fillables(obj, kind, jointed)}
+
+
+def target_choices(obj: SynopticObject, step: Step) -> dict[Target, str]:
+    """Empty if the step takes no target."""
+    if step.kind not in NO_TARGET:
+        return {}
+    choices: dict[Target, str] = {}
+    kinds = ROLE_KINDS[step.kind]
+    for prop in (None, *obj.props):
+        for kind in kinds:
+            joint = step.kind == "move" and kind == "part"
+            note = "joint" if joint else "" if kind == kinds[0] else _KIND_WORDS[kind]
+            things = fillables(prop.object if prop else obj, kind, joint)
+            for thing in (thing for thing in things if prop is None or isinstance(thing, Role)):
+                target = Target(thing.id, prop.id if prop else None, joint=joint)
+                choices[target] = (f"{prop.name}’s " if prop else "") + _caption(thing, note)
+    if step.kind == "move":
+        choices[Target(mouth=True)] = "Mouth"
+    if step.kind != "transfer":
+        choices[Target()] = NO_TARGET[step.kind]
+    choices.setdefault(Target.of(step), target_name(obj, step) or NO_TARGET[step.kind])
+    return choices
+
+
+def change_step(
+    workspace: Workspace, transition_id: str, label: str, change: Callable[[Draft, Step], Step]
+) -> None:
+    with workspace.edit(label) as draft:
+        transition = draft.obj.get(Transition, transition_id)
+        if step := step_of(transition):
+            set_trigger(draft, transition, Perform(change(draft, step)))
+
+
+def set_fields(workspace: Workspace, transition_id: str, label: str, **fields: object) -> None:
+    change_step(workspace, transition_id, label, lambda _, step: replace(step, **fields))
+
+
+def set_target(workspace: Workspace, transition_id: str, target: Target) -> None:
+    change_step(workspace, transition_id, "Change Target", lambda d, step: aim(d, step, target))
+
+
+def set_kind(workspace: Workspace, transition_id: str, kind: BasicAction) -> None:
+    """Makes any transition a step of this kind with a likely target. Timing and markers stay."""
+    with workspace.edit("Change Basic Action") as draft:
+        transition = draft.obj.get(Transition, transition_id)
+        old = step_of(transition)
+        if old is None or old.kind != kind:
+            machine_id = draft.obj.get(State, transition.source).machine
+            step = likely_step(draft, machine_id, steps_before(draft.obj, transition.source), kind)
+            if old:
+                step = replace(
+                    step, duration_s=old.duration_s, easing=old.easing, markers=old.markers
+                )
+            set_trigger(draft, transition, Perform(step))

@@ -1,0 +1,69 @@
+"""Adding actions, machines, variables and props. Each new thing is selected."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from editor.shell.dialogs import ask_file_to_read, file_filter
+from editor.workspace import Workspace
+from synoptic.formats.importing import MESH_SUFFIXES
+from synoptic.formats.native import SUFFIX
+from synoptic.formats.opening import open_object
+from synoptic.model import Action, Draft, Entity, Prop, SynopticObject
+from synoptic.model.edits import actions, machines, offers
+
+
+def _create(workspace: Workspace, label: str, make: Callable[[Draft], Entity]) -> str:
+    with workspace.edit(label) as draft:
+        entity = make(draft)
+    workspace.select(entity.id)
+    return entity.id
+
+
+def new_action(workspace: Workspace) -> str:
+    def make(draft: Draft) -> Action:
+        return actions.add_action(draft, draft.new_name(Action, "use"))
+
+    return _create(workspace, "New Action", make)
+
+
+def new_machine(workspace: Workspace) -> str:
+    return _create(workspace, "New Machine", lambda draft: machines.add_machine(draft, "Machine"))
+
+
+def new_open_closed_machine(workspace: Workspace) -> str:
+    return _create(workspace, "New Machine", offers.add_open_closed_machine)
+
+
+def new_path(workspace: Workspace) -> str:
+    return _create(workspace, "New Path", lambda draft: machines.add_machine(draft, "Path", "path"))
+
+
+def new_variable(workspace: Workspace) -> str:
+    return _create(workspace, "New Variable", machines.add_variable)
+
+
+def choose_object(
+    parent: QWidget, workspace: Workspace, done: Callable[[SynopticObject], object]
+) -> None:
+    """Asks for a file and reads it away from the interface."""
+    kinds = file_filter("Objects and meshes", (SUFFIX, *MESH_SUFFIXES))
+    if path := ask_file_to_read(parent, "Choose the Prop’s Object", kinds):
+        workspace.jobs.start(f"Open {path.name}", partial(open_object, path), done)
+
+
+def new_prop(parent: QWidget, workspace: Workspace, action_id: str | None) -> None:
+    """It is given to the action, if there is one."""
+
+    def add(obj: SynopticObject) -> None:
+        def make(draft: Draft) -> Prop:
+            name = draft.new_name(Prop, obj.name)
+            prop = draft.add(Prop, name, object=obj, point=(1.0, -1.0, 0.0))
+            if action := draft.obj.find(Action, action_id):
+                draft.update(action, props=(*action.props, prop.id))
+            return prop
+
+        _create(workspace, "New Prop", make)
+
+    choose_object(parent, workspace, add)

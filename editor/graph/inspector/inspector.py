@@ -1,0 +1,87 @@
+"""Shows the form for whichever piece of behavior was selected last."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QApplication
+
+from editor.graph.choices import step_of
+from editor.graph.inspector.actions import fill_action_form
+from editor.graph.inspector.states import fill_machine_form, fill_state_form
+from editor.graph.inspector.subject import Subject
+from editor.graph.inspector.transitions import fill_transition_form
+from editor.graph.inspector.values import fill_prop_form, fill_variable_form
+from editor.widgets.form import Form
+from editor.workspace import Workspace
+from synoptic.model import (
+    Action,
+    Entity,
+    Machine,
+    Prop,
+    State,
+    SynopticObject,
+    Transition,
+    Variable,
+)
+
+_FORMS: dict[type[Entity], Callable[[Form, Subject[Any]], None]] = {
+    Machine: fill_machine_form,
+    State: fill_state_form,
+    Transition: fill_transition_form,
+    Action: fill_action_form,
+    Variable: fill_variable_form,
+    Prop: fill_prop_form,
+}
+KINDS = tuple(_FORMS)
+
+
+class BehaviorInspector(Form):
+    KINDS = KINDS
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setObjectName("behavior-inspector")
+        self._workspace = workspace
+        self._shape: object = None
+        workspace.changed.connect(self._update)
+        workspace.selection_changed.connect(self._update)
+        workspace.breakpoints_changed.connect(self._update)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._update()
+
+    def _update(self) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        obj = self._workspace.obj
+        selected = (obj.by_id[key] for key in reversed(self._workspace.selection))
+        entity = next((each for each in selected if isinstance(each, KINDS)), None)
+        shape = entity and (type(entity), entity.id, _rows_needed(obj, entity))
+        if shape == self._shape:
+            super().refresh()
+            return
+        self._shape = shape
+        had_focus = self.isAncestorOf(QApplication.focusWidget())
+        self.clear()
+        if entity:
+            _FORMS[type(entity)](self, Subject(self._workspace, entity))
+        if had_focus:
+            self.setFocus()  # Tab goes on from here, not from some other panel
+
+
+def _rows_needed(obj: SynopticObject, entity: Entity) -> object:
+    """While this stays the same the form is refreshed in place, and keeps its focus."""
+    match entity:
+        case Transition():
+            step = step_of(entity)
+            return type(entity.trigger), step and len(step.markers), [*map(type, entity.effects)]
+        case State():
+            return [*map(type, entity.on_entry)], [*map(type, entity.on_exit)]
+        case Action():
+            return [machine for machine in obj.machines if machine.kind == "object"]
+    return None

@@ -1,0 +1,294 @@
+"""Commands for parts, joints and derived surfaces."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from editor.command import Command
+from editor.workspace import Workspace
+from synoptic.geometry.frames import FRONT
+from synoptic.model import Draft, Joint, Part, Role, Slot, Surface
+from synoptic.model.edits.joints import flip_joint, set_joint
+from synoptic.model.edits.parts import merge_parts, reparent
+from synoptic.model.edits.roles import bind
+from synoptic.progress import Progress
+from synoptic.rigging.derive import derive_reach, derive_sweep, take_over
+from synoptic.rigging.hinging import Leaf, likely_hinge, slide_along
+
+
+def _jointed(workspace: Workspace) -> list[Part]:
+    return [part for part in workspace.selected(Part) if part.joint]
+
+
+def _movers(workspace: Workspace) -> list[str]:
+    """What the selection rides on; with no such thing, every part that has a joint."""
+    obj = workspace.obj
+    riders = [*workspace.selection, *(surface.part for surface in workspace.selected(Surface))]
+    movers = [mover.id for rider in riders if (mover := obj.mover(rider))]
+    return list(dict.fromkeys(movers)) or [part.id for part in obj.parts if part.joint]
+
+
+def _reached(workspace: Workspace) -> list[str]:
+    """The selected handles and slots; else those on the selected parts; else all the handles."""
+    obj = workspace.obj
+    handles = [s for s in obj.surfaces if s.kind == "interaction" and s.patches]
+    targets: list[Surface | Slot] = [*handles, *obj.slots]
+    parts = {below.id for part in workspace.selected(Part) for below in obj.subtree(part.id)}
+    chosen = [target for target in targets if target.id in workspace.selection]
+    chosen = (
+        chosen or [handle for handle in handles if handle.part in parts] or list(handles or targets)
+    )
+    return [target.id for target in chosen]
+
+
+def _merge(workspace: Workspace) -> None:
+    *others, into = workspace.selected(Part)
+    # A door that takes in its handle must stay the door, in whichever order they were picked.
+    into = next((part for part in (into, *others) if part.joint), into)
+    with workspace.edit("Merge Parts") as draft:
+        merge_parts(draft, into.id, [part.id for part in workspace.selected(Part)])
+
+
+def _parent(workspace: Workspace) -> None:
+    *children, parent = workspace.selected(Part)
+    with workspace.edit(f"Attach to {parent.name}") as draft:
+        for child in children:
+            reparent(draft, child.id, parent.id)
+
+
+def _shown_with(workspace: Workspace) -> set[str]:
+    obj = workspace.obj
+    return {below.id for part in workspace.selected(Part) for below in obj.subtree(part.id)}
+
+
+def _hide(workspace: Workspace) -> None:
+    workspace.hide(workspace.hidden | {part.id for part in workspace.selected(Part)})
+    workspace.select()
+
+
+def _isolate(workspace: Workspace) -> None:
+    workspace.hide({part.id for part in workspace.obj.parts} - _shown_with(workspace))
+
+
+def _add_joint(title: str, guess: Callable[[Leaf, Part], Joint]) -> Callable[[Workspace], None]:
+    def run(workspace: Workspace) -> None:
+        parts = workspace.selected(Part)
+
+        def change(draft: Draft, _progress: Progress) -> None:
+            for part in parts:
+                joint = guess(Leaf.of(draft.obj, part.id), part)
+                workspace.offer_to_pending_role(draft, set_joint(draft, part.id, joint))
+
+        workspace.edit_in_background(
+            title, change, lambda _: workspace.tool_requested.emit("joint")
+        )
+
+    return run
+
+
+def _likely_slide(leaf: Leaf, _part: Part) -> Joint:
+    """A tall, thin part is a door, which slides sideways. Anything else comes out at the front."""
+    width, depth, height = leaf.box.size.tolist()
+    if height > 1.0 and min(width, depth) < 0.25 * max(width, depth):
+        return slide_along(leaf, leaf.box.axes[int(depth > width)])
+    return slide_along(leaf, leaf.box.axes[1] * np.sign(leaf.box.axes[1] @ FRONT))
+
+
+def _for_each_joint(
+    title: str, change: Callable[[Draft, str], object]
+) -> Callable[[Workspace], None]:
+    def run(workspace: Workspace) -> None:
+        with workspace.edit(title) as draft:
+            for part in _jointed(workspace):
+                change(draft, part.id)
+
+    return run
+
+
+def _derive(
+    title: str,
+    sources: Callable[[Workspace], list[str]],
+    derive: Callable[[Draft, str, Progress], Surface],
+) -> Callable[[Workspace], None]:
+    def run(workspace: Workspace) -> None:
+        ids = sources(workspace)
+
+        def change(draft: Draft, progress: Progress) -> list[str]:
+            made = []
+            for source_id in ids:
+                surface = derive(draft, source_id, progress)
+                workspace.offer_to_pending_role(draft, surface)
+                _fill_waiting_roles(draft, source_id, surface)
+                made.append(surface.id)
+            return made
+
+        workspace.edit_in_background(title, change, lambda made: workspace.select(*made))
+
+    return run
+
+
+def _fill_waiting_roles(draft: Draft, source_id: str, surface: Surface) -> None:
+    """A template's role says which other role it is derived from."""
+    for role in draft.obj.roles:
+        source = draft.obj.find(Role, role.derive_from)
+        if (
+            source
+            and source_id in source.targets
+            and role.kind == surface.kind
+            and not role.targets
+        ):
+            bind(draft, role.id, surface.id)
+
+
+def _derived(workspace: Workspace) -> list[Surface]:
+    return [surface for surface in workspace.selected(Surface) if surface.derived]
+
+
+def _take_over(workspace: Workspace) -> None:
+    with workspace.edit("Take Over Surface") as draft:
+        for surface in _derived(workspace):
+            take_over(draft, surface.id)
+
+
+def _has_part(workspace: Workspace) -> bool:
+    return bool(workspace.selected(Part))
+
+
+def _has_two_parts(workspace: Workspace) -> bool:
+    return len(workspace.selected(Part)) > 1
+
+
+COMMANDS: tuple[Command[Workspace], ...] = (
+    Command(
+        "merge-parts",
+        "Merge Parts",
+        "Object",
+        _merge,
+        ("Ctrl+J",),
+        "mdi6.call-merge",
+        "Make the selected parts one",
+        _has_two_parts,
+        section="parts",
+    ),
+    Command(
+        "attach-parts",
+        "Attach to Last Selected",
+        "Object",
+        _parent,
+        ("Ctrl+P",),
+        "mdi6.link-variant",
+        "Make the other selected parts ride on the last one",
+        _has_two_parts,
+        section="parts",
+    ),
+    Command(
+        "add-hinge",
+        "Add Hinge",
+        "Object",
+        _add_joint("Add Hinge", lambda leaf, part: likely_hinge(leaf, part.pivot)),
+        (),
+        "mdi6.door-open",
+        "On the edge by the part's pivot, or across from its handle",
+        _has_part,
+        section="joints",
+    ),
+    Command(
+        "add-slide",
+        "Add Slide",
+        "Object",
+        _add_joint("Add Slide", _likely_slide),
+        (),
+        "mdi6.arrow-expand-horizontal",
+        "Out at the front for a drawer, sideways for a door",
+        _has_part,
+        section="joints",
+    ),
+    Command(
+        "flip-joint",
+        "Flip Direction",
+        "Object",
+        _for_each_joint("Flip Direction", flip_joint),
+        (),
+        "mdi6.swap-horizontal",
+        "Make it open the other way",
+        lambda workspace: bool(_jointed(workspace)),
+        section="joints",
+    ),
+    Command(
+        "remove-joint",
+        "Remove Joint",
+        "Object",
+        _for_each_joint("Remove Joint", lambda draft, part_id: set_joint(draft, part_id, None)),
+        (),
+        "mdi6.link-variant-off",
+        "Fix the part to its parent",
+        lambda workspace: bool(_jointed(workspace)),
+        section="joints",
+    ),
+    Command(
+        "derive-sweep",
+        "Derive Keep-Out Area",
+        "Object",
+        _derive("Derive Keep-Out Area", _movers, derive_sweep),
+        (),
+        "mdi6.radar",
+        "A negative surface on the floor that the moving part sweeps",
+        lambda workspace: bool(_movers(workspace)),
+        section="derived",
+    ),
+    Command(
+        "derive-reach",
+        "Derive Standing Area",
+        "Object",
+        _derive("Derive Standing Area", _reached, derive_reach),
+        (),
+        "mdi6.shoe-print",
+        "A positive surface on the floor from which the handle or slot is reached",
+        lambda workspace: bool(_reached(workspace)),
+        section="derived",
+    ),
+    Command(
+        "take-over",
+        "Take Over Derived Surface",
+        "Object",
+        _take_over,
+        (),
+        "mdi6.pencil-outline",
+        "Stop it following the joint, to change it by hand",
+        lambda workspace: bool(_derived(workspace)),
+        section="derived",
+    ),
+    Command(
+        "hide-parts",
+        "Hide",
+        "View",
+        _hide,
+        ("H",),
+        "mdi6.eye-off-outline",
+        "Hide the selected parts",
+        _has_part,
+        section="parts",
+    ),
+    Command(
+        "isolate-parts",
+        "Isolate",
+        "View",
+        _isolate,
+        ("Shift+H",),
+        "mdi6.image-filter-center-focus",
+        "Hide all but the selected parts",
+        _has_part,
+        section="parts",
+    ),
+    Command(
+        "show-all",
+        "Show All",
+        "View",
+        lambda workspace: workspace.hide(()),
+        ("Alt+H",),
+        "mdi6.eye-outline",
+        "Show the hidden parts again",
+        lambda workspace: bool(workspace.hidden),
+        section="parts",
+    ),
+)

@@ -1,0 +1,83 @@
+"""Shapes that several of these tools draw."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from editor.tools.overlay import HIGHLIGHT, Color, Drawing, Label, Lines, Outline, Triangles, faded
+from editor.tools.parts.picking import Thing, in_front, rides_on
+from editor.workspace import Workspace
+from synoptic.geometry.boxes import Box
+from synoptic.geometry.frames import Array, Rows, perpendiculars, rows, transform_points, unit
+from synoptic.geometry.mesh import Mesh
+from synoptic.geometry.view import View
+from synoptic.model import Part, Slot
+from synoptic.model.edits.parts import joined
+
+WHITE: Color = (1.0, 1.0, 1.0, 1.0)
+GHOST: Color = (0.45, 0.72, 1.0, 1.0)
+
+_DENSE_TRIANGLES = 100_000
+
+
+def tinted(mesh: Mesh, to_world: Array, color: Color) -> Drawing:
+    """The same object for the same arguments, so that the viewport uploads it once."""
+    return _tinted(mesh, rows(to_world), color)
+
+
+@lru_cache(maxsize=12)
+def _tinted(mesh: Mesh, to_world: Rows, color: Color) -> Drawing:
+    if len(mesh.faces) > _DENSE_TRIANGLES:
+        return Lines(transform_points(to_world, Box.around(mesh.vertices).edges), faded(color, 0.9))
+    return Triangles(transform_points(to_world, mesh.vertices)[mesh.faces], color)
+
+
+def highlight(workspace: Workspace, view: View, thing: Thing) -> list[Drawing]:
+    to_world = workspace.motion(rides_on(thing))
+    if isinstance(thing, Part):
+        return [tinted(joined(thing.shapes), to_world, faded(HIGHLIGHT, 0.22))]
+    if isinstance(thing, Slot):
+        return dot(view, transform_points(to_world, thing.point), HIGHLIGHT, 14, filled=False)
+    return [Triangles(transform_points(to_world, thing.triangles), faded(WHITE, 0.3), on_top=True)]
+
+
+def dot(
+    view: View, point: Array, color: Color, radius_px: float = 6, filled: bool = True
+) -> list[Drawing]:
+    """A handle that is the same size, and round, from wherever it is seen."""
+    if not in_front(view, point):
+        return []
+    if not filled:
+        turns = np.linspace(0, math.tau, 24, endpoint=False)
+        ring = radius_px * np.column_stack([np.cos(turns), np.sin(turns)])
+        return [Outline(view.project(point) + ring, color)]
+    radius_m = radius_px * view.metres_per_pixel(point)
+    rim = polyline(circle(point, view.forward, radius_m, 16))
+    fan = np.concatenate([rim, np.broadcast_to(point, (len(rim), 1, 3))], axis=1)
+    return [Triangles(fan, color, on_top=True), Lines(rim, (0.08, 0.08, 0.1, 0.9), 1.2)]
+
+
+def label(view: View, point: Array, text: str) -> list[Drawing]:
+    if not in_front(view, point):
+        return []
+    x, y = view.project(point).tolist()
+    return [Label((x + 14, y - 14), text)]
+
+
+def circle(centre: ArrayLike, normal: ArrayLike, radius_m: float, sides: int = 64) -> Array:
+    u, v = perpendiculars(normal)
+    turns = np.linspace(0, math.tau, sides + 1)
+    return np.asarray(centre) + radius_m * (np.outer(np.cos(turns), u) + np.outer(np.sin(turns), v))
+
+
+def polyline(points: Array) -> Array:
+    return np.stack([points[:-1], points[1:]], axis=1)
+
+
+def arrowhead(view: View, tip: Array, direction: Array, color: Color) -> Drawing:
+    length_m = 16 * view.metres_per_pixel(tip)
+    rim = polyline(circle(tip - unit(direction) * length_m, direction, 0.35 * length_m, 12))
+    cone = np.concatenate([rim, np.broadcast_to(tip, (len(rim), 1, 3))], axis=1)
+    return Triangles(cone, color, on_top=True)

@@ -1,0 +1,166 @@
+"""What is under the pointer."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TypeAlias
+
+import numpy as np
+
+from editor.tools.tool import Pointer
+from editor.workspace import Workspace
+from synoptic.geometry.distances import distances_to_segments
+from synoptic.geometry.edges import feature_edges
+from synoptic.geometry.frames import Array, transform_points
+from synoptic.geometry.mesh import Mesh, Placed
+from synoptic.geometry.rays import Hit, cast, pick
+from synoptic.geometry.view import View
+from synoptic.model import Part, Patch, Slot, Surface
+from synoptic.model.edits.parts import joined
+from synoptic.progress import Progress
+from synoptic.rigging.pieces import pieces_of
+
+Thing: TypeAlias = Part | Surface | Slot
+
+GRAB_PX = 10.0
+_CLICK_PX = 4.0
+_QUICK_TRIANGLES = 20_000
+
+
+def has_moved(start: Pointer, now: Pointer) -> bool:
+    return math.dist(start.pixel, now.pixel) > _CLICK_PX
+
+
+def hit_under(workspace: Workspace, pointer: Pointer) -> Hit | None:
+    return pick(workspace.visible(), pointer.ray)
+
+
+def hits_around(workspace: Workspace, pointer: Pointer, radius_px: float = 8.0) -> list[Hit]:
+    """Under the pointer first, then close by: an edge is as often missed as hit."""
+    visible = workspace.visible()
+    offsets = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]) * radius_px
+    hits = (pick(visible, pointer.view.ray(pointer.pixel + offset)) for offset in offsets)
+    return [hit for hit in hits if hit]
+
+
+def face_in_part(workspace: Workspace, hit: Hit) -> int:
+    """The number of the face in its part's joined mesh."""
+    before = workspace.obj.get(Part, hit.placed.part).shapes[: hit.placed.shape]
+    return hit.face + sum(len(shape.mesh.faces) for shape in before)
+
+
+def things_under(workspace: Workspace, pointer: Pointer) -> list[Thing]:
+    """Slots, then surfaces, then the part: what is small comes before what it lies on."""
+    obj, ray = workspace.obj, pointer.ray
+    hit = hit_under(workspace, pointer)
+    depth_m = float(np.linalg.norm(hit.point - ray.origin)) if hit else math.inf
+    found: list[tuple[tuple[int, float], Thing]] = []
+    for slot in obj.slots:
+        point = transform_points(workspace.motion(slot.part), slot.point)
+        off_px = pixels_to_points(pointer, point[None])[0]
+        in_sight = (point - ray.origin) @ ray.direction < depth_m + 0.15
+        if slot.part not in workspace.hidden and in_sight and off_px < 1.6 * GRAB_PX:
+            found.append(((0, off_px), slot))
+    for surface in obj.surfaces:
+        if surface.patches and surface.part not in workspace.hidden:
+            placed = Placed(_patch_mesh(surface.patches), workspace.motion(surface.part))
+            if cast([placed], ray.origin, ray.direction).distance[0] < depth_m + 0.01:
+                found.append(((1 if surface.kind == "interaction" else 2, surface.area), surface))
+    things = [thing for _, thing in sorted(found, key=lambda pair: pair[0])]
+    return [*things, obj.get(Part, hit.placed.part)] if hit else things
+
+
+def selected_things(workspace: Workspace) -> list[Thing]:
+    chosen = (workspace.obj.by_id[entity_id] for entity_id in workspace.selection)
+    return [thing for thing in chosen if isinstance(thing, Part | Surface | Slot)]
+
+
+def rides_on(thing: Thing) -> str | None:
+    return thing.id if isinstance(thing, Part) else thing.part
+
+
+def in_front(view: View, points: Array) -> Array:
+    return (points - view.eye) @ view.forward > 1e-3
+
+
+def pixels_to_points(pointer: Pointer, points: Array) -> Array:
+    distances = np.linalg.norm(pointer.view.project(points) - pointer.pixel, axis=-1)
+    return np.where(in_front(pointer.view, points), distances, np.inf)
+
+
+def pixels_to_segments(pointer: Pointer, segments: Array) -> Array:
+    ends = pointer.view.project(segments)
+    distances = distances_to_segments(pointer.pixel, ends[:, 0], ends[:, 1])
+    return np.where(in_front(pointer.view, segments).all(axis=1), distances, np.inf)
+
+
+def nearest_on_line(pointer: Pointer, point: Array, direction: Array) -> float | None:
+    """How far along a line the pointer is, or None if the line points at the eye."""
+    ray = pointer.ray
+    across = direction - ray.direction * (direction @ ray.direction)
+    if (spread := float(across @ across)) < 1e-3:
+        return None
+    return float((ray.origin - point) @ across) / spread
+
+
+def angle_under(
+    pointer: Pointer, centre: Array, axis: Array, grip: Array, last_rad: float
+) -> float:
+    """The turn about an axis that brings a point nearest to the pointer.
+
+    It is judged on the screen, so that it still works when the circle is seen from its edge.
+    """
+    arm = grip - centre - axis * ((grip - centre) @ axis)
+    angle_rad = last_rad
+    for span_rad in (math.pi, 0.02):
+        angles = angle_rad + np.linspace(-span_rad, span_rad, 361)
+        path = (
+            grip + np.outer(np.cos(angles) - 1, arm) + np.outer(np.sin(angles), np.cross(axis, arm))
+        )
+        radius_px = np.linalg.norm(arm) / pointer.view.metres_per_pixel(grip)
+        stay = 0.1 * radius_px * np.maximum(np.abs(angles - last_rad) - 0.5, 0)
+        angle_rad = float(angles[np.argmin(pixels_to_points(pointer, path) + stay)])
+    return angle_rad
+
+
+class Survey:
+    """Finds pieces and edges before a tool needs them: in the background, if the mesh is dense."""
+
+    def __init__(self, workspace: Workspace, done: Callable[[], object]) -> None:
+        self._workspace = workspace
+        self._done = done
+        self._asked: object = None
+        self._known: object = None
+
+    def ready(self) -> bool:
+        parts = self._workspace.document.committed.parts
+        shapes = [part.shapes for part in parts]
+        if shapes == self._known or sum(part.triangles for part in parts) <= _QUICK_TRIANGLES:
+            return True
+
+        def work(progress: Progress) -> None:
+            for number, own in enumerate(shapes):
+                progress(number / len(shapes), "Finding pieces")
+                pieces_of(joined(own))
+                progress((number + 0.5) / len(shapes), "Finding edges")
+                feature_edges(joined(own))
+
+        def finish(_: None) -> None:
+            self._known = shapes
+            self._done()
+
+        if shapes != self._asked:
+            self._asked = shapes
+            self._workspace.jobs.start("Study the Mesh", work, finish)
+        return shapes == self._known
+
+    def ask_again(self) -> bool:
+        """Like `ready`, but it starts afresh if the designer cancelled the work."""
+        self._asked = None
+        return self.ready()
+
+
+@lru_cache(maxsize=64)
+def _patch_mesh(patches: tuple[Patch, ...]) -> Mesh:
+    corners = np.concatenate([patch.triangles for patch in patches]).reshape(-1, 3)
+    return Mesh(corners, np.arange(len(corners)))

@@ -1,0 +1,66 @@
+"""Selecting by a click."""
+
+from collections.abc import Sequence
+
+from editor.tools.overlay import Drawing
+from editor.tools.parts.drawing import highlight
+from editor.tools.parts.picking import Thing, things_under
+from editor.tools.tool import Pointer, Tool
+from editor.workspace import Workspace
+from synoptic.geometry.view import View
+from synoptic.model import Part, Role, Slot, Surface
+from synoptic.model.integrity import role_kind
+
+
+def choose(workspace: Workspace, thing: Thing) -> None:
+    """Select it, and let it fill the role that is waiting for one of its kind."""
+    role = workspace.obj.find(Role, workspace.pending_role)
+    if role and role.kind == role_kind(thing):
+        with workspace.edit(f"Bind {role.name}") as draft:
+            workspace.offer_to_pending_role(draft, thing)
+    workspace.select(thing.id)
+
+
+class SelectTool(Tool):
+    id = "select"
+    title = "Select"
+    icon = "mdi6.cursor-default-outline"
+    shortcut = "Q"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._hovered: str | None = None
+
+    @property
+    def hint(self) -> str:
+        if role := self.workspace.obj.find(Role, self.workspace.pending_role):
+            return f"Click what is to be “{role.name}”."
+        return "Click a part, surface or slot. Shift adds. Click again for what lies beneath."
+
+    def hover(self, pointer: Pointer | None) -> None:
+        things = self._candidates(pointer) if pointer else []
+        self._hovered = things[0].id if things else None
+
+    def press(self, pointer: Pointer) -> None:
+        workspace, things = self.workspace, self._candidates(pointer)
+        if pointer.shift:
+            if things:
+                others = [i for i in workspace.selection if i != things[0].id]
+                added = [] if things[0].id in workspace.selection else [things[0].id]
+                workspace.select(*others, *added)
+        elif things:
+            current = [i for i, thing in enumerate(things) if workspace.selection == (thing.id,)]
+            choose(workspace, things[(current[0] + 1) % len(things) if current else 0])
+        else:
+            workspace.select()
+
+    def drawings(self, view: View) -> Sequence[Drawing]:
+        thing = self.workspace.obj.by_id.get(self._hovered or "")
+        if not isinstance(thing, Part | Surface | Slot) or thing.id in self.workspace.selection:
+            return ()
+        return highlight(self.workspace, view, thing)
+
+    def _candidates(self, pointer: Pointer) -> list[Thing]:
+        things = things_under(self.workspace, pointer)
+        role = self.workspace.obj.find(Role, self.workspace.pending_role)
+        return [thing for thing in things if role and role_kind(thing) == role.kind] or things

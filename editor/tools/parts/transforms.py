@@ -1,0 +1,106 @@
+"""Move, rotate and scale."""
+
+import numpy as np
+
+from editor.tools.parts.gizmo import Mode
+from editor.tools.parts.gizmo_tool import GizmoTool
+from editor.tools.parts.picking import Thing, rides_on, selected_things
+from editor.workspace import Workspace
+from synoptic.geometry.boxes import Box
+from synoptic.geometry.caching import PerMesh
+from synoptic.geometry.frames import Array, transform_points
+from synoptic.geometry.mesh import Mesh
+from synoptic.model import Draft, Part, Slot, Surface
+from synoptic.model.edits.transform import transform
+
+
+@PerMesh
+def _corners(mesh: Mesh) -> Array:
+    return Box.around(mesh.vertices).corners if len(mesh.vertices) else np.empty((0, 3))
+
+
+def box_around(workspace: Workspace, things: list[Thing]) -> Box | None:
+    """In the world, as they were before the gesture that is under way."""
+    obj = workspace.document.committed
+    points = [np.empty((0, 3))]
+    for thing in things:
+        own = [np.empty((0, 3))]
+        match obj.by_id.get(thing.id):
+            case Part():
+                shapes = [shape for part in obj.subtree(thing.id) for shape in part.shapes]
+                own += [transform_points(s.to_object, _corners(s.mesh)) for s in shapes]
+            case Surface(triangles=triangles):
+                own.append(triangles.reshape(-1, 3))
+            case Slot(point=point):
+                own.append(np.array([point]))
+        points.append(transform_points(_motion(workspace, thing), np.vstack(own)))
+    return Box.around(np.vstack(points)) if sum(map(len, points)) else None
+
+
+def _motion(workspace: Workspace, thing: Thing) -> Array:
+    """A part's own joint moves with it, so only what the part rides on counts."""
+    return workspace.motion(thing.parent if isinstance(thing, Part) else rides_on(thing))
+
+
+class _TransformTool(GizmoTool):
+    @property
+    def hint(self) -> str:
+        if self.centre() is None:
+            return f"Click a part, surface or slot to {self.title.lower()} it."
+        return (
+            "Drag a handle, or press X, Y or Z, type a value and press Enter. Ctrl stops snapping."
+        )
+
+    def centre(self) -> Array | None:
+        box = box_around(self.workspace, selected_things(self.workspace))
+        return box.centre if box else None
+
+    def show(self, matrix: Array | None) -> None:
+        if matrix is None:
+            self.workspace.document.cancel_preview()
+        else:
+            with self.workspace.document.preview() as draft:
+                self._transform(draft, matrix)
+
+    def apply(self, matrix: Array, mode: Mode) -> None:
+        things = selected_things(self.workspace)
+        what = things[0].name if len(things) == 1 else f"{len(things)} Things"
+        with self.workspace.edit(f"{self.title} {what}") as draft:
+            self._transform(draft, matrix)
+
+    def _transform(self, draft: Draft, matrix: Array) -> None:
+        things = selected_things(self.workspace)
+        if things:
+            motion = _motion(self.workspace, things[-1])
+            transform(
+                draft, [thing.id for thing in things], np.linalg.inv(motion) @ matrix @ motion
+            )
+
+
+class MoveTool(_TransformTool):
+    id = "move"
+    title = "Move"
+    icon = "mdi6.cursor-move"
+    shortcut = "W"
+    modes = ("move",)
+
+
+class RotateTool(_TransformTool):
+    id = "rotate"
+    title = "Rotate"
+    icon = "mdi6.rotate-3d-variant"
+    shortcut = "E"
+    modes = ("rotate",)
+
+
+class ScaleTool(_TransformTool):
+    id = "scale"
+    title = "Scale"
+    icon = "mdi6.resize"
+    shortcut = "R"
+    modes = ("scale",)
+
+    def centre(self) -> Array | None:
+        """At the base, so that what stands on something goes on standing on it."""
+        box = box_around(self.workspace, selected_things(self.workspace))
+        return np.append(box.centre[:2], box.low[2]) if box else None

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from threading import Semaphore
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 T = TypeVar("T")
 
-_workers = ThreadPoolExecutor(2, "viewport")
+_turns = Semaphore(2)
 
 
 class Background(QObject):
@@ -22,7 +23,13 @@ class Background(QObject):
         self._poll.timeout.connect(self._collect)
 
     def start(self, work: Callable[[], T]) -> Future[T]:
-        future = _workers.submit(work)
+        def in_turn() -> T:
+            with _turns:
+                return work()
+
+        worker = ThreadPoolExecutor(1, "viewport")
+        future = worker.submit(in_turn)
+        worker.shutdown(wait=False)  # its thread ends with the work
         self._pending.add(future)
         self._poll.start()
         return future

@@ -52,6 +52,7 @@ class Camera:
         """The clip planes take in the scene, and the floor for a good way round it."""
         _, up, back = self.axes
         reach_m = float(np.linalg.norm(np.abs(scene_bounds - self.target).max(axis=0)))
+        reach_m = 2.0 ** math.ceil(math.log2(reach_m + 2))  # so that most edits leave the view be
         if self.orthographic:
             # Backing away changes nothing in the picture, and nothing is left behind the eye.
             away_m = 1.5 * reach_m + 4 * self.distance_m

@@ -1,23 +1,30 @@
 """The OpenGL widget. It draws a Picture, roughly while things move if drawing it well is slow."""
 
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 
 from pyqtgraph.opengl import GLViewWidget
 from pyqtgraph.opengl.GLGraphicsItem import GLGraphicsItem
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
 
 from editor.tools.overlay import Lines, Triangles
 from editor.viewport.background import Background
 from editor.viewport.render.picture import Picture
 from editor.viewport.render.renderer import Renderer
+from editor.viewport.render.solids import HEAVY_TRIANGLES
 from editor.viewport.setup import surface_format
 from synoptic.geometry.frames import Array
 
-_SMOOTH_FRAME_S = 0.028
+_SMOOTH_FRAME_S = 0.025
+_PROMPT_FRAME_S = 0.25
 _REST_MS = 180
-_HEAVY_TRIANGLES = 150_000
+
+# Destroying a canvas unbinds the current context. The garbage collector might do that in the
+# middle of another's frame, and crash it, so a window that has one lives until it is deleted.
+_windows: dict[object, QWidget] = {}
 
 
 class _PictureItem(GLGraphicsItem):
@@ -50,15 +57,21 @@ class Canvas(GLViewWidget):
         self._background = background
         self._item = _PictureItem()
         self.addItem(self._item)
+        self._key = object()
         self._fault = ""
-        self._fine_frame_s: float | None = None
         self._refine = False
-        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._rested)
+        let_go = partial(_windows.pop, self._key, None)
+        self.destroyed.connect(lambda: QTimer.singleShot(0, let_go))
 
     @property
     def renderer(self) -> Renderer | None:
         return self._item.renderer
+
+    @property
+    def rough(self) -> bool:
+        return self._item.rough
 
     def show_drawings(self, drawings: Sequence[Lines | Triangles]) -> None:
         self._item.drawings = drawings
@@ -73,19 +86,23 @@ class Canvas(GLViewWidget):
         """The point of a mesh that was last drawn there."""
         if not (self.renderer and self.isValid()):
             return None
-        self.makeCurrent()
-        point = self.renderer.point_at((pixel.x(), pixel.y()))
-        self.doneCurrent()
-        return point
+        with self._current():
+            return self.renderer.layer.point_at((pixel.x(), pixel.y()))
 
     def initializeGL(self) -> None:
         """Called again with a new context whenever the widget moves to another window."""
+        _windows[self._key] = self.window()
         self._item.renderer = Renderer(self.context(), self._background)
 
     def drawItemTree(self, item: object = None, useItemNames: bool = False) -> None:
         """In place of pyqtgraph's, which prints an item's exception and carries on."""
-        try:
+        with self._reporting_faults():
             self._draw()
+
+    @contextmanager
+    def _reporting_faults(self) -> Iterator[None]:
+        try:
+            yield
         except Exception as error:
             # Raised once: a dialog about it makes the window repaint, which would raise it again.
             fault, earlier = f"{type(error).__name__}: {error}", self._fault
@@ -102,30 +119,50 @@ class Canvas(GLViewWidget):
 
     def _draw(self) -> None:
         item, picture = self._item, self._picture()
-        changed = picture != item.picture
-        if self._refine:
+        if item.renderer is None:
+            return
+        layer = item.renderer.layer
+        if self._refine or layer.holds(picture, rough=False):
             item.rough = False
-        elif changed:
-            item.rough = self._too_slow(picture)
-        timed = (changed or self._refine) and not item.rough
-        item.picture, started = picture, time.perf_counter()
+        elif not layer.holds(picture, rough=True):
+            item.rough = self._too_slow(picture, layer.fine_cost)
+            self._rest.start(_REST_MS)
+        item.picture, self._refine = picture, False
         item.paint()
-        if timed and self.renderer and not self.renderer.prepared_anything:
-            self._fine_frame_s = time.perf_counter() - started
-        if changed and not self._refine:
-            self._rest.start()
-        self._refine = False
 
-    def _too_slow(self, picture: Picture) -> bool:
-        before = self._item.picture
-        if before is None or self._fine_frame_s is None:
-            return picture.scene.triangles > _HEAVY_TRIANGLES
+    def _too_slow(self, picture: Picture, fine_cost: tuple[float, int] | None) -> bool:
+        before, triangles = self._item.picture, picture.scene.triangles
+        if before is None or fine_cost is None:
+            return triangles > HEAVY_TRIANGLES
+        cost_s, measured_triangles = fine_cost
+        if triangles > 2 * measured_triangles + HEAVY_TRIANGLES:
+            return True
         moving = self._rest.isActive() or picture.camera is not before.camera
-        return moving and self._fine_frame_s > _SMOOTH_FRAME_S
+        return cost_s > (_SMOOTH_FRAME_S if moving else _PROMPT_FRAME_S)
 
     def _rested(self) -> None:
-        if self._item.rough:
-            self.refine()
+        """Works toward the fine picture between events, while the rough one stays on show."""
+        item = self._item
+        if not (item.rough and item.renderer and item.picture and self.isVisible()):
+            return
+        with self._current(), self._reporting_faults():
+            if item.renderer.layer.refine_a_little(item.picture):
+                self.update()
+            else:
+                self._rest.start(0)
+
+    @contextmanager
+    def _current(self) -> Iterator[None]:
+        self.makeCurrent()
+        try:
+            yield
+        finally:
+            self.doneCurrent()
+
+    def hideEvent(self, event: QEvent) -> None:
+        if self.renderer and self.isValid():
+            with self._current():
+                self.renderer.free_targets()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.ignore()  # pyqtgraph would turn its own camera, which nothing looks through

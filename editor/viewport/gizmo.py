@@ -8,6 +8,7 @@ from editor.tools.overlay import AXIS_COLORS, faded
 from editor.viewport.camera import Camera
 from editor.viewport.gestures import ORBIT_RAD_PER_PX
 from editor.viewport.look import qcolor
+from editor.viewport.sketch import draw_plate
 
 _AXES = {
     "right": (0, 1),
@@ -95,15 +96,17 @@ class AxisGizmo(QWidget):
             font = self.font()
             font.setPixelSize(11)
             painter.setFont(font)
-            painter.setPen(ink)
             projection = "Orthographic" if self._camera.orthographic else "Perspective"
             caption = (self._camera.side or projection).title()
+            width = painter.fontMetrics().horizontalAdvance(caption) + 14
+            plate = QRectF(_CENTRE.x() - width / 2, _CAPTION.top(), width, _CAPTION.height())
+            draw_plate(painter, plate, self.palette())
             painter.drawText(_CAPTION, Qt.AlignmentFlag.AlignCenter, caption)
             if self._pointer is not None:
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(ink.red(), ink.green(), ink.blue(), 28))
                 if _CAPTION.contains(self._pointer):
-                    painter.drawRoundedRect(_CAPTION, 5, 5)
+                    painter.drawRoundedRect(plate, 5, 5)
                 else:
                     painter.drawEllipse(_CENTRE, 44, 44)
             font.setBold(True)

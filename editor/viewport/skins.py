@@ -29,7 +29,7 @@ class Skins:
         future = self._made.pop(body, None) or self._background.start(partial(self._source, body))
         self._made[body] = future
         if len(self._made) > _KEPT:
-            self._made.pop(next(iter(self._made))).cancel()
+            del self._made[next(iter(self._made))]
         if future.done():
             # A failure is raised once, and then the stand-in stays.
             if future.exception():

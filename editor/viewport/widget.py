@@ -45,7 +45,7 @@ class Viewport(QWidget):
         self.preferences = preferences.load()
         self._background = Background(self)
         self._skins = Skins(self._background)
-        self._scene = Scene()
+        self.scene = Scene()
         self._drawings: list[Lines | Triangles] = []
         self._framed: Array | None = None  # kept in view through resizes, until the camera moves
         self._view: tuple[object, View] | None = None
@@ -99,9 +99,9 @@ class Viewport(QWidget):
 
     def view(self) -> View:
         """In the canvas's own pixels, which on a HiDPI screen are not the device's."""
-        key = self.camera, self._size_px(), self._scene.bounds.tobytes()
+        key = self.camera, self._size_px(), self.scene.bounds.tobytes()
         if self._view is None or self._view[0] != key:
-            self._view = key, self.camera.view(self._size_px(), self._scene.bounds)
+            self._view = key, self.camera.view(self._size_px(), self.scene.bounds)
         return self._view[1]
 
     def set_camera(self, camera: Camera) -> None:
@@ -120,12 +120,12 @@ class Viewport(QWidget):
         self._framed = framed
 
     def frame_all(self) -> None:
-        self.frame_points(self._scene.corners)
+        self.frame_points(self.scene.corners)
 
     def frame_selection(self) -> None:
         """Everything, when nothing that can be seen is selected."""
-        corners = self._scene.emphasised_corners
-        self.frame_points(corners if len(corners) else self._scene.corners)
+        corners = self.scene.emphasised_corners
+        self.frame_points(corners if len(corners) else self.scene.corners)
 
     def reset_view(self) -> None:
         self.camera = Camera()
@@ -172,8 +172,8 @@ class Viewport(QWidget):
         if not isValid(self):  # a workspace can outlive its viewport
             return
         scene = scene_of(self.workspace, self.preferences, self._skins.get)
-        if not scene.looks_like(self._scene):
-            self._scene = scene
+        if not scene.looks_like(self.scene):
+            self.scene = scene
             kinds: set[str] = {patch.kind for patch in scene.patches}
             self.legend.show_kinds(kinds | {"slot"} if scene.slots else kinds)
             self._place_legend()
@@ -191,7 +191,7 @@ class Viewport(QWidget):
 
     def _picture(self) -> Picture:
         return Picture(
-            self._scene,
+            self.scene,
             self.camera,
             self.view(),
             self.canvas.devicePixelRatioF(),

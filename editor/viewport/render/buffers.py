@@ -1,4 +1,4 @@
-"""Triangles and render targets on the graphics card."""
+"""Triangles on the graphics card, and the little state that drawing them needs."""
 
 import ctypes
 from collections.abc import Mapping
@@ -38,12 +38,18 @@ class Geometry:
             self._count = faces.size
             _upload(device, GL.GL_ELEMENT_ARRAY_BUFFER, faces, np.int32)
 
-    def draw(self) -> None:
+    @property
+    def triangles(self) -> int:
+        return self._count // 3
+
+    def draw(self, first: int = 0, triangles: int | None = None) -> None:
+        count = self._count if triangles is None else 3 * triangles
         GL.glBindVertexArray(self._array)
         if self._indexed:
-            GL.glDrawElements(GL.GL_TRIANGLES, self._count, GL.GL_UNSIGNED_INT, None)
+            offset = ctypes.c_void_p(3 * 4 * first)
+            GL.glDrawElements(GL.GL_TRIANGLES, count, GL.GL_UNSIGNED_INT, offset)
         else:
-            GL.glDrawArrays(GL.GL_TRIANGLES, 0, self._count)
+            GL.glDrawArrays(GL.GL_TRIANGLES, 3 * first, count)
 
 
 def _upload(device: Device, target: int, values: ArrayLike, dtype: type) -> None:
@@ -63,67 +69,14 @@ def bind_texture(sampler: str, texture: int) -> None:
     GL.glBindTexture(GL.GL_TEXTURE_2D, texture)
 
 
-class Target:
-    """A framebuffer."""
-
-    def __init__(self, device: Device, size_px: tuple[int, int]) -> None:
-        self.size_px = size_px
-        self.name = device.new("Framebuffers")
-        self.bind()
-
-    def bind(self) -> None:
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.name)
-        GL.glViewport(0, 0, *self.size_px)
-
-    def copy_to(self, name: int, size_px: tuple[int, int], *, depth: bool = False) -> None:
-        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.name)
-        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, name)
-        what = GL.GL_COLOR_BUFFER_BIT | (GL.GL_DEPTH_BUFFER_BIT if depth else 0)
-        smooth = GL.GL_NEAREST if size_px == self.size_px else GL.GL_LINEAR
-        GL.glBlitFramebuffer(0, 0, *self.size_px, 0, 0, *size_px, what, smooth)
-
-    def _require_complete(self) -> None:
-        status = GL.glCheckFramebufferStatus(GL.GL_FRAMEBUFFER)
-        if status != GL.GL_FRAMEBUFFER_COMPLETE:
-            raise RuntimeError(f"The driver refused a {self.size_px} framebuffer: {status!r}")
+def no_blending() -> None:
+    GL.glDisable(GL.GL_BLEND)
+    GL.glDepthMask(True)
+    GL.glDepthFunc(GL.GL_LEQUAL)
 
 
-class SceneTarget(Target):
-    """Colour and depth, anti-aliased unless `samples` is zero."""
-
-    def __init__(self, device: Device, size_px: tuple[int, int], samples: int) -> None:
-        super().__init__(device, size_px)
-        for attachment, layout in (
-            (GL.GL_COLOR_ATTACHMENT0, GL.GL_RGBA8),
-            (GL.GL_DEPTH_ATTACHMENT, GL.GL_DEPTH_COMPONENT24),
-        ):
-            buffer = device.new("Renderbuffers")
-            GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, buffer)
-            GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, samples, layout, *size_px)
-            GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, attachment, GL.GL_RENDERBUFFER, buffer)
-        self._require_complete()
-
-
-class TextureTarget(Target):
-    """Colour alone or depth alone, for a later pass to read."""
-
-    def __init__(self, device: Device, size_px: tuple[int, int], *, depth: bool = False) -> None:
-        super().__init__(device, size_px)
-        self.texture = device.new("Textures")
-        bind_texture("image", self.texture)
-        layout, channels, attachment = GL.GL_RGBA8, GL.GL_RGBA, GL.GL_COLOR_ATTACHMENT0
-        if depth:
-            layout, channels = GL.GL_DEPTH_COMPONENT32F, GL.GL_DEPTH_COMPONENT
-            attachment = GL.GL_DEPTH_ATTACHMENT
-            GL.glDrawBuffer(GL.GL_NONE)
-            GL.glReadBuffer(GL.GL_NONE)
-        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, layout, *size_px, 0, channels, GL.GL_FLOAT, None)
-        for parameter, value in (
-            (GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR),
-            (GL.GL_TEXTURE_MAG_FILTER, GL.GL_LINEAR),
-            (GL.GL_TEXTURE_WRAP_S, GL.GL_CLAMP_TO_EDGE),
-            (GL.GL_TEXTURE_WRAP_T, GL.GL_CLAMP_TO_EDGE),
-        ):
-            GL.glTexParameteri(GL.GL_TEXTURE_2D, parameter, value)
-        GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, attachment, GL.GL_TEXTURE_2D, self.texture, 0)
-        self._require_complete()
+def blend_over() -> None:
+    """Shaders give colour already multiplied by opacity, so the picture itself stays opaque."""
+    GL.glEnable(GL.GL_BLEND)
+    GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
+    GL.glDepthMask(False)

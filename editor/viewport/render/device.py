@@ -60,11 +60,15 @@ class Device:
         self._names[self._making[-1]].append((kind, name))
         return name
 
+    def free(self, group: str, key: Hashable) -> None:
+        self._kept.pop((group, key), None)
+        self._used.discard((group, key))
+        for name in self._names.pop((group, key), ()):
+            _delete(name)
+
     def sweep(self, *groups: str) -> None:
         for entry in [e for e in self._kept if e[0] in groups and e not in self._used]:
-            del self._kept[entry]
-            for name in self._names.pop(entry, ()):
-                _delete(name)
+            self.free(*entry)
         self._used = {entry for entry in self._used if entry[0] not in groups}
         while self._shares and _orphans:
             _delete(_orphans.pop())

@@ -1,17 +1,19 @@
 """The line around what is selected: its shape goes into a mask, and the mask's edge is inked."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable
 
 import numpy as np
 from OpenGL import GL
 
 from editor.viewport.emphasis import EMPHASIS_COLORS
-from editor.viewport.render.buffers import Target, TextureTarget, bind_texture, draw_square
+from editor.viewport.render.buffers import bind_texture, draw_square
 from editor.viewport.render.device import Device
 from editor.viewport.render.patches import upload_patch
 from editor.viewport.render.picture import Picture
 from editor.viewport.render.program import Uniforms, use
-from editor.viewport.render.solids import Solid, Solids
+from editor.viewport.render.solids import Solids
+from editor.viewport.render.targets import Target, Targets
+from editor.viewport.scene import Scene
 from synoptic.geometry.frames import Array
 from synoptic.geometry.view import View
 
@@ -19,43 +21,47 @@ _CHANNELS = {"selected": (1.0, 0.0, 0.0, 0.0), "bound": (0.0, 1.0, 0.0, 0.0)}
 _WIDTH_PX = 2.0
 
 
-def draw_outlines(
-    device: Device,
-    picture: Picture,
-    shapes: Solids,
-    solids: Sequence[Solid],
-    shared: Uniforms,
-    target: Target,
-) -> None:
-    scene, size_px = picture.scene, target.size_px
-    patches = [(patch, patch.emphasis) for patch in scene.patches if patch.emphasis]
-    if not (scene.outlined or patches):
-        return
-    mask = device.keep("target", ("mask", size_px), lambda: TextureTarget(device, size_px))
-    mask.bind()
-    GL.glClearColor(0, 0, 0, 0)
-    GL.glClear(GL.GL_COLOR_BUFFER_BIT)
-    GL.glDisable(GL.GL_DEPTH_TEST)
-    solid_of = {solid.source: solid for solid in solids}
-    for placed, emphasis in scene.outlined:
-        shapes.draw_shapes([solid_of[placed]], shared, _CHANNELS[emphasis])
-    for patch, emphasis in patches:
-        use(device, "shape", shared, to_world=patch.to_world, color=_CHANNELS[emphasis])
-        upload_patch(device, patch.patch).fill.draw()
+class Outlines:
+    def __init__(self, device: Device, targets: Targets, solids: Solids) -> None:
+        self._device = device
+        self._targets = targets
+        self._solids = solids
+        self._key: Hashable = None
 
-    target.bind()
-    bind_texture("image", mask.texture)
-    view = picture.view
-    use(
-        device,
-        "outline",
-        shared,
-        region=_region(view, scene.emphasised_corners),
-        reach=(_WIDTH_PX / view.width_px, _WIDTH_PX / view.height_px),
-        selected=EMPHASIS_COLORS["selected"],
-        bound=EMPHASIS_COLORS["bound"],
-    )
-    draw_square(device)
+    def draw(self, picture: Picture, rough: bool, shared: Uniforms, target: Target) -> None:
+        scene, view = picture.scene, picture.view
+        if not (scene.outlined or any(patch.emphasis for patch in scene.patches)):
+            return
+        GL.glDisable(GL.GL_DEPTH_TEST)
+        mask = self._targets.mask(target.size_px)
+        if (key := (mask, scene, view, rough)) != self._key:
+            mask.bind()
+            self._draw_mask(scene, rough, shared)
+            self._key = key
+        target.bind()
+        bind_texture("image", mask.texture)
+        use(
+            self._device,
+            "outline",
+            shared,
+            region=_region(view, scene.emphasised_corners),
+            reach=(_WIDTH_PX / view.width_px, _WIDTH_PX / view.height_px),
+            selected=EMPHASIS_COLORS["selected"],
+            bound=EMPHASIS_COLORS["bound"],
+        )
+        draw_square(self._device)
+
+    def _draw_mask(self, scene: Scene, rough: bool, shared: Uniforms) -> None:
+        GL.glClearColor(0, 0, 0, 0)
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT)
+        for placed, emphasis in scene.outlined:
+            solid = self._solids.of_mesh(placed, scene, rough)
+            self._solids.draw_shapes([solid], shared, _CHANNELS[emphasis])
+        for patch in scene.patches:
+            if patch.emphasis:
+                color = _CHANNELS[patch.emphasis]
+                use(self._device, "shape", shared, to_world=patch.to_world, color=color)
+                upload_patch(self._device, patch.patch).fill.draw()
 
 
 def _region(view: View, corners: Array) -> tuple[float, ...]:

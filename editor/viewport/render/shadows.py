@@ -9,14 +9,15 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 from OpenGL import GL
 
-from editor.viewport.render.buffers import TextureTarget, bind_texture, draw_square
+from editor.viewport.render.buffers import bind_texture, draw_square
 from editor.viewport.render.device import Device
+from editor.viewport.render.picture import TO_LIGHT
 from editor.viewport.render.program import Uniforms, use
 from editor.viewport.render.solids import Solid, Solids
+from editor.viewport.render.targets import TextureTarget
 from editor.viewport.scene import Scene
-from synoptic.geometry.frames import Array, perpendiculars, scaling, translation, unit
+from synoptic.geometry.frames import Array, perpendiculars, scaling, translation
 
-TO_LIGHT = unit((-0.38, -0.56, 0.86))
 _LIGHT_AXES = np.array([*perpendiculars(TO_LIGHT), -TO_LIGHT])
 _MAP_PX = 768
 _FLOOR_PX = 160
@@ -51,11 +52,12 @@ class Shadows:
         return device.keep("fixed", name, lambda: TextureTarget(device, size_px, depth=depth))
 
     def update(self, scene: Scene, solids: Sequence[Solid]) -> None:
-        # A stand-in lies a little off its mesh, and the one would blotch the other.
         key = scene.solid_key, tuple(solid.uploaded for solid in solids)
         if key != self._key:
             self._render(scene.solid_corners, solids)
             self._key = key
+
+    def bind(self) -> None:
         bind_texture("shadow_map", self._map.texture)
 
     def _render(self, corners: Array, solids: Sequence[Solid]) -> None:
@@ -80,7 +82,9 @@ class Shadows:
 
         self.uniforms = {
             "world_to_shadow": _CLIP_TO_TEXTURE @ to_light,
-            "shadow_texel": (1 / _MAP_PX, 2 * half / _MAP_PX),
+            "shadow_texel": 1 / _MAP_PX,
+            # Heavy meshes cast the shadows of their stand-ins, which must not blotch them.
+            "shadow_bias_m": 5.2 * half / _MAP_PX + max(solid.error_m for solid in solids),
             "floor_to_world": floor_to_world,
         }
         GL.glDisable(GL.GL_DEPTH_TEST)

@@ -1,6 +1,6 @@
 """Meshes and skins: lit, or as bare shapes for shadows and outlines."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,7 +12,7 @@ from editor.tools.overlay import Color
 from editor.viewport.render.buffers import Geometry, bind_texture
 from editor.viewport.render.device import Device
 from editor.viewport.render.program import Uniforms, use
-from editor.viewport.render.stand_in import stand_in
+from editor.viewport.render.stand_in import encloses_space, stand_in
 from editor.viewport.render.textures import Texture, Textures
 from editor.viewport.scene import Figure, Scene, corners_of
 from synoptic.agent.skin import SkinnedMesh
@@ -20,7 +20,9 @@ from synoptic.geometry.frames import Array
 from synoptic.geometry.mesh import Mesh, Placed
 from synoptic.geometry.view import View
 
-_ROUGH_TRIANGLES = 30_000  # in all, for a scene that has several times as many
+HEAVY_TRIANGLES = 75_000
+_ROUGH_TRIANGLES = 30_000  # in all the stand-ins of a heavy scene
+_SLICE_TRIANGLES = 25_000
 _OPAQUE = 0.98
 
 
@@ -29,6 +31,12 @@ class _Uploaded:
     geometry: Geometry
     variant: tuple[str, ...]
     has_holes: bool
+    mesh: Mesh  # the stand-in, if it is one
+    error: float  # how far a stand-in may lie from its mesh
+
+    @cached_property
+    def closed(self) -> bool:
+        return encloses_space(self.mesh)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +59,11 @@ class Solid:
     def has_holes(self) -> bool:
         return self.uploaded.has_holes or bool(self.texture and self.texture.has_holes)
 
+    @property
+    def error_m(self) -> float:
+        error = self.uploaded.error
+        return error and error * float(np.linalg.norm(self.place["to_world"][:3, :3], 2))
+
     @cached_property
     def centre(self) -> Array:
         source = self.source
@@ -63,19 +76,20 @@ class Solids:
         self._textures = textures
 
     def of_scene(self, scene: Scene, rough: bool) -> list[Solid]:
-        share = _ROUGH_TRIANGLES / max(scene.triangles, 1)
-        solids = [self.of_mesh(p, share if rough and share < 0.4 else 1.0) for p in scene.meshes]
+        solids = [self.of_mesh(placed, scene, rough) for placed in scene.meshes]
         return solids + [solid for agent in scene.agents for solid in self.of_figure(agent)]
 
-    def of_mesh(self, placed: Placed, share: float) -> Solid:
+    def of_mesh(self, placed: Placed, scene: Scene, rough: bool) -> Solid:
         mesh, device = placed.mesh, self._device
         device.touch("mesh", mesh.key)
         device.touch("stand-in", mesh.key)
-        if share < 1 and len(mesh.faces) > 500:
-            budget = max(int(share * len(mesh.faces)), 200)
-            light = device.keep("stand-in", mesh.key, lambda: self._upload(stand_in(mesh, budget)))
-            return Solid(mesh, light, self._texture(mesh), {"to_world": placed.to_world}, placed)
-        uploaded = device.keep("mesh", mesh.key, lambda: self._upload(mesh))
+        if rough and scene.triangles > HEAVY_TRIANGLES and len(mesh.faces) > 500:
+            budget = max(len(mesh.faces) * _ROUGH_TRIANGLES // scene.triangles, 200)
+            uploaded = device.keep(
+                "stand-in", mesh.key, lambda: self._upload(*stand_in(mesh, budget))
+            )
+        else:
+            uploaded = device.keep("mesh", mesh.key, lambda: self._upload(mesh))
         return Solid(mesh, uploaded, self._texture(mesh), {"to_world": placed.to_world}, placed)
 
     def of_figure(self, figure: Figure) -> list[Solid]:
@@ -98,25 +112,44 @@ class Solids:
         file = mesh.material.texture
         return self._textures.get(file) if file and mesh.uv is not None else None
 
-    def _upload(self, mesh: Mesh, **skinning: Any) -> _Uploaded:
+    def _upload(self, mesh: Mesh, error: float = 0.0, **skinning: Any) -> _Uploaded:
         attributes = {"position": mesh.vertices, "normal": mesh.normals, "uv": mesh.uv}
         geometry = Geometry(
             self._device, {**attributes, "tint": mesh.colors, **skinning}, mesh.faces
         )
         flags = {"SMOOTH": mesh.normals is not None, "TINTED": mesh.colors is not None}
         has_holes = mesh.colors is not None and bool((mesh.colors[:, 3] < _OPAQUE).any())
-        return _Uploaded(geometry, tuple(flag for flag, on in flags.items() if on), has_holes)
+        return _Uploaded(
+            geometry, tuple(flag for flag, on in flags.items() if on), has_holes, mesh, error
+        )
 
     def draw_shapes(self, solids: Iterable[Solid], shared: Uniforms, color: Color) -> None:
         for solid in solids:
             use(self._device, "shape", shared, *solid.skinning, color=color, **solid.place)
             solid.uploaded.geometry.draw()
 
-    def draw_opaque(self, solids: Iterable[Solid], shared: Uniforms, *lighting: str) -> None:
-        for solid in solids:
-            if not solid.glass:
-                self._use_lit(solid, shared, *lighting, *(("CUT_OUT",) if solid.has_holes else ()))
-                solid.uploaded.geometry.draw()
+    def draw_opaque(
+        self, solids: Iterable[Solid], shared: Uniforms, *lighting: str
+    ) -> Iterator[None]:
+        """Pauses after each slice of triangles."""
+        drawn = 0
+        for solid in (solid for solid in solids if not solid.glass):
+            # Skipping the backs of a closed shape halves its cost. Only in a rough picture, as
+            # one shell of it may yet be inside out.
+            hollow = solid.has_holes or "ROUGH" not in lighting
+            one_sided = not hollow and (solid.skinning or solid.uploaded.closed)
+            geometry, cut_out = solid.uploaded.geometry, ("CUT_OUT",) * solid.has_holes
+            for first in range(0, geometry.triangles, _SLICE_TRIANGLES):
+                if drawn >= _SLICE_TRIANGLES:
+                    drawn = 0
+                    yield
+                count = min(_SLICE_TRIANGLES, geometry.triangles - first)
+                self._use_lit(solid, shared, *lighting, *cut_out)
+                if one_sided:
+                    GL.glEnable(GL.GL_CULL_FACE)
+                geometry.draw(first, count)
+                GL.glDisable(GL.GL_CULL_FACE)
+                drawn += count
 
     def draw_clear(
         self, solids: Sequence[Solid], shared: Uniforms, view: View, *lighting: str

@@ -1,4 +1,4 @@
-"""A light copy of a heavy mesh, to draw while the camera moves."""
+"""Ways to draw less while things move: a light copy of a heavy mesh, and no hidden backs."""
 
 import math
 
@@ -8,13 +8,14 @@ from synoptic.geometry.mesh import Mesh
 
 _MOST_CELLS = 200  # along the longest side
 _SAMPLE = 4000
+_HASH_FACTORS = np.random.default_rng(0).integers(2**63, size=(3, 2), dtype=np.uint64) | 1
 
 
-def stand_in(mesh: Mesh, triangles: int) -> Mesh:
-    """About that many triangles: vertices in one cell of a grid become one.
+def stand_in(mesh: Mesh, triangles: int) -> tuple[Mesh, float]:
+    """About that many triangles, and roughly how far from the mesh they may lie.
 
-    This takes a twentieth of the time that true decimation does. Each triangle that is left keeps
-    its own normals and texture coordinates, so that seams do not smear.
+    The vertices in each cell of a grid become one, which is quick enough to do between frames. A
+    triangle that is left keeps its own normals and texture coordinates, so that seams do not smear.
     """
     columns = mesh.vertices.T
     lows = [column.min() for column in columns]
@@ -33,7 +34,7 @@ def stand_in(mesh: Mesh, triangles: int) -> Mesh:
     corners = mesh.faces[kept].ravel()
     _, cluster = np.unique(corner_cells[kept].ravel(), return_inverse=True)
     sums = np.column_stack([np.bincount(cluster, column[corners]) for column in columns])
-    return Mesh(
+    light = Mesh(
         (sums / np.bincount(cluster)[:, None])[cluster],
         np.arange(len(corners)),
         normals=None if mesh.normals is None else mesh.normals[corners],
@@ -41,3 +42,15 @@ def stand_in(mesh: Mesh, triangles: int) -> Mesh:
         colors=None if mesh.colors is None else mesh.colors[corners],
         material=mesh.material,
     )
+    return light, 0.6 * cell
+
+
+def encloses_space(mesh: Mesh) -> bool:
+    """Every edge is matched by one that runs the other way, and the faces point out."""
+    bits = (mesh.vertices + np.float32(0)).view(np.uint32).astype(np.uint64)
+    hashes = bits @ _HASH_FACTORS
+    hashes ^= hashes >> np.uint64(29)
+    first, second = hashes[mesh.faces, 0], hashes[mesh.faces, 1]
+    unmatched = first * np.roll(second, 1, axis=1) - np.roll(first, 1, axis=1) * second
+    a, b, c = mesh.vertices[mesh.faces].astype(float).transpose(1, 0, 2)
+    return bool(unmatched.sum() == 0 and (a * np.cross(b, c)).sum() > 0)

@@ -31,25 +31,23 @@ def draw_ribbons(
     lines.draw()
 
 
-def draw_all(
-    device: Device, group: str, drawings: Sequence[Lines | Triangles], shared: Uniforms
-) -> None:
+def draw_all(device: Device, drawings: Sequence[Lines | Triangles], shared: Uniforms) -> None:
     for drawing in sorted(drawings, key=lambda drawing: drawing.on_top):
         (GL.glDisable if drawing.on_top else GL.glEnable)(GL.GL_DEPTH_TEST)
         if isinstance(drawing, Lines):
-            _draw_lines(device, group, drawing, shared)
+            _draw_lines(device, drawing, shared)
         else:
-            _draw_triangles(device, group, drawing, shared)
+            _draw_triangles(device, drawing, shared)
 
 
-def _draw_lines(device: Device, group: str, lines: Lines, shared: Uniforms) -> None:
-    geometry = device.keep(group, lines, lambda: ribbons(device, lines.segments))
+def _draw_lines(device: Device, lines: Lines, shared: Uniforms) -> None:
+    geometry = device.keep("stroke", lines, lambda: ribbons(device, lines.segments))
     draw_ribbons(device, geometry, shared, _STILL, lines.color, lines.width_px)
 
 
-def _draw_triangles(device: Device, group: str, triangles: Triangles, shared: Uniforms) -> None:
+def _draw_triangles(device: Device, triangles: Triangles, shared: Uniforms) -> None:
     corners = np.reshape(triangles.corners, (-1, 3))
-    geometry = device.keep(group, triangles, lambda: Geometry(device, {"position": corners}))
+    geometry = device.keep("stroke", triangles, lambda: Geometry(device, {"position": corners}))
     variant = ("LIT",) if triangles.lit else ()
     use(device, "fill", shared, *variant, color=triangles.color, lift_px=_LIFT_PX)
     if triangles.lit:

@@ -30,7 +30,7 @@ void main() {
     float blur = 0.75 * fwidth(at.x - at.y);
 #endif
     float ink = mix(clamp(0.5 + inside / blur, 0.0, 1.0), 0.3, smoothstep(0.3, 0.7, blur));
-    result = with_opacity(color.rgb, mix(0.22 + boost, 0.88, ink));
+    result = with_opacity(color.rgb * mix(1.0, 0.9, ink), mix(0.22 + boost, 0.92, ink));
 #endif
 }
 #endif

@@ -34,7 +34,8 @@ uniform float metallic;
 uniform sampler2D image;
 uniform sampler2DShadow shadow_map;
 uniform mat4 world_to_shadow;
-uniform vec2 shadow_texel;  // its side in the map, and in metres
+uniform float shadow_texel;
+uniform float shadow_bias_m;
 
 const float OPAQUE = 0.98;
 
@@ -51,8 +52,11 @@ vec3 seen_normal(vec3 face) {
 
 float key_light(vec3 face) {
 #ifdef SHADOWED
-    vec3 at = (world_to_shadow * vec4(point + face * 2.6 * shadow_texel.y, 1)).xyz;
-    vec2 arm = vec2(1.15, 0.45) * shadow_texel.x;
+    vec3 at = (world_to_shadow * vec4(point + face * shadow_bias_m, 1)).xyz;
+#ifdef ROUGH
+    return texture(shadow_map, at);
+#endif
+    vec2 arm = vec2(1.15, 0.45) * shadow_texel;
     return 0.25 * (texture(shadow_map, at + vec3(arm, 0))
                    + texture(shadow_map, at - vec3(arm, 0))
                    + texture(shadow_map, at + vec3(-arm.y, arm.x, 0))
@@ -94,7 +98,7 @@ void main() {
     float key = max(dot(n, to_light), 0.0) * key_light(face);
     float fill = max(dot(n, to_fill), 0.0);
     vec3 dome = mix(vec3(0.17, 0.16, 0.15), vec3(0.34, 0.36, 0.40), 0.5 + 0.5 * n.z);
-    vec3 diffuse = dome + vec3(0.66, 0.63, 0.58) * key + vec3(0.29, 0.30, 0.32) * fill;
+    vec3 diffuse = dome + vec3(0.62, 0.59, 0.55) * key + vec3(0.33, 0.34, 0.36) * fill;
 
     float polish = 1.0 - clamp(roughness, 0.08, 1.0);
     float power = 6.0 + 300.0 * polish * polish * polish * polish;

@@ -1,0 +1,155 @@
+"""The costly part of a picture: backdrop, shadows, meshes and figures.
+
+It is kept, so that painting, selecting and hovering never draw a mesh again. It can be drawn a
+slice at a time, so that a heavy mesh does not hold up the interface.
+"""
+
+import time
+from collections.abc import Hashable, Iterator
+
+import numpy as np
+from OpenGL import GL
+
+from editor.viewport.background import Background
+from editor.viewport.render.backdrop import draw_backdrop
+from editor.viewport.render.buffers import blend_over, no_blending
+from editor.viewport.render.device import Device
+from editor.viewport.render.picture import Picture
+from editor.viewport.render.program import Uniforms
+from editor.viewport.render.shadows import Shadows
+from editor.viewport.render.solids import Solids
+from editor.viewport.render.targets import SceneTarget, Targets
+from editor.viewport.render.textures import Textures
+from synoptic.geometry.frames import Array, Vec2
+
+
+class SolidLayer:
+    def __init__(self, device: Device, targets: Targets, background: Background) -> None:
+        self._device = device
+        self._targets = targets
+        self._textures = Textures(device, background)
+        self.solids = Solids(device, self._textures)
+        self._shadows = Shadows(device, self.solids)
+        self.times_drawn = 0
+        self.fine_cost: tuple[float, int] | None = None  # seconds, and for how many triangles
+        self._kept: tuple[Picture, bool] | None = None
+        self._under_way: tuple[Hashable, Iterator[bool]] | None = None
+        self._backdrop_key: Hashable = None
+
+    def holds(self, picture: Picture, rough: bool) -> bool:
+        if self._kept is None or self._textures.any_arrived:
+            return False
+        return (self._kept[0].solid_key, self._kept[1]) == (picture.solid_key, rough)
+
+    def forget(self) -> None:
+        self._kept = self._under_way = None
+
+    def draw(self, picture: Picture, rough: bool) -> SceneTarget:
+        if not self.holds(picture, rough):
+            self.forget()
+            for _ in self._timed_slices(picture, rough):
+                pass
+        return self._targets.scene("solids", picture, rough)
+
+    def refine_a_little(self, picture: Picture) -> bool:
+        """Draw the next slice of the fine layer, beside the rough one. True once it is whole."""
+        if self.holds(picture, rough=False):
+            return True
+        if self._under_way is None or self._under_way[0] != picture.solid_key:
+            self._under_way = picture.solid_key, self._timed_slices(picture, rough=False)
+        if not next(self._under_way[1], False):
+            self._under_way = None
+        return self._under_way is None
+
+    def _timed_slices(self, picture: Picture, rough: bool) -> Iterator[bool]:
+        prepared, cost_s, started = self._prepared(), 0.0, time.perf_counter()
+        for _ in self._slices(picture, rough):
+            GL.glFinish()
+            cost_s += time.perf_counter() - started
+            yield True
+            started = time.perf_counter()
+        self._kept = picture, rough
+        self.times_drawn += 1
+        if not rough and self._prepared() == prepared:  # compiling and uploading are not typical
+            GL.glFinish()
+            self.fine_cost = cost_s + time.perf_counter() - started, picture.scene.triangles
+
+    def _prepared(self) -> list[int]:
+        return [self._device.made[group] for group in ("program", "mesh", "texture")]
+
+    def _slices(self, picture: Picture, rough: bool) -> Iterator[None]:
+        scene, view, shared = picture.scene, picture.view, picture.uniforms(rough)
+        target = self._targets.scene("solids", picture, rough)
+        no_blending()
+        self._textures.take_arrivals()
+        solids = self.solids.of_scene(scene, rough)
+        lighting: tuple[str, ...] = ("ROUGH",) if rough else ()
+        if shadowed := picture.preferences.shadows and bool(solids):
+            self._shadows.update(scene, solids if rough else self.solids.of_scene(scene, True))
+            shared, lighting = {**shared, **self._shadows.uniforms}, (*lighting, "SHADOWED")
+
+        self._draw_backdrop(picture, shared, target, rough)
+        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+        if shadowed and view.eye[2] > 0:
+            blend_over()
+            self._shadows.draw_on_floor(shared, picture.look.shadow)
+
+        def resume() -> None:  # frames may have been drawn between two slices
+            target.bind()
+            no_blending()
+            GL.glEnable(GL.GL_DEPTH_TEST)
+            self._shadows.bind()
+
+        resume()
+        for _ in self.solids.draw_opaque(solids, shared, *lighting):
+            yield
+            resume()
+        blend_over()
+        self.solids.draw_clear(solids, shared, view, *lighting)
+        if scene.ghost:
+            # It needs depth to hide its own far side, but must hide nothing that is drawn later.
+            spare = self._targets.scene("frame", picture, rough)
+            target.copy_to(spare, GL.GL_DEPTH_BUFFER_BIT)
+            target.bind()
+            self.solids.draw_ghost(self.solids.of_figure(scene.ghost), shared, picture.look.ghost)
+            no_blending()
+            spare.copy_to(target, GL.GL_DEPTH_BUFFER_BIT)
+        no_blending()
+        self._device.sweep("mesh", "stand-in", "texture")
+
+    def _draw_backdrop(
+        self, picture: Picture, shared: Uniforms, target: SceneTarget, rough: bool
+    ) -> None:
+        GL.glDisable(GL.GL_DEPTH_TEST)
+        if not rough:
+            target.bind()
+            draw_backdrop(self._device, picture, shared)
+            return
+        # While a preview plays the camera is still, and a copy is many times cheaper.
+        kept = self._targets.plain("backdrop", target.size_px)
+        key = kept, picture.camera, picture.look, picture.preferences
+        if key != self._backdrop_key:
+            kept.bind()
+            draw_backdrop(self._device, picture, shared)
+            self._backdrop_key = key
+        kept.copy_to(target, GL.GL_COLOR_BUFFER_BIT)
+        target.bind()
+
+    def point_at(self, pixel: Vec2) -> Array | None:
+        """The point of a mesh that was last drawn there."""
+        if self._kept is None:
+            return None
+        view, target = self._kept[0].view, self._targets.scene("solids", *self._kept)
+        across, up = pixel[0] / view.width_px, 1 - pixel[1] / view.height_px
+        if not (0 <= across < 1 and 0 <= up < 1):
+            return None
+        x, y = int(across * target.size_px[0]), int(up * target.size_px[1])
+        # Depth cannot be read from an anti-aliased target, only copied out of it.
+        plain = self._targets.plain("frame", target.size_px)
+        target.copy_to(plain, GL.GL_DEPTH_BUFFER_BIT, (x, y, x + 1, y + 1))
+        plain.bind()
+        depth = float(np.ravel(GL.glReadPixels(x, y, 1, 1, GL.GL_DEPTH_COMPONENT, GL.GL_FLOAT))[0])
+        if depth >= 1:
+            return None
+        point = np.linalg.solve(view.world_to_clip, 2 * np.array([across, up, depth, 1]) - 1)
+        return point[:3] / point[3]

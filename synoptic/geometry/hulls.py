@@ -9,8 +9,8 @@ from synoptic.geometry.frames import Array, unit
 from synoptic.geometry.topology import Indices, weld
 
 FLAT_M = 1e-5  # points this near to one plane are flat: meshes hold only seven digits
-MOST_CORNERS = 160
-_CORE_CORNERS = 34  # at most 64 faces; with the box's six, their planes meet in under 160 corners
+MOST_CORNERS = 200
+_CORE_CORNERS = 48  # at most 92 faces; with the box's six, their planes meet in under 200 corners
 _SAMPLE = 1500
 
 
@@ -34,6 +34,22 @@ def hull(points: ArrayLike, facing: ArrayLike = (0.0, 0.0, 1.0)) -> tuple[Array,
 def small_hull(points: ArrayLike, facing: ArrayLike = (0.0, 0.0, 1.0)) -> tuple[Array, Indices]:
     """Like `hull`, with at most MOST_CORNERS corners. It grows a little to enclose every point."""
     return _hull(points, facing, bounded=True)
+
+
+def trimmed_hull(points: ArrayLike, facing: ArrayLike = (0.0, 0.0, 1.0)) -> tuple[Array, Indices]:
+    """Like `small_hull`, but it drops the least telling corners instead of growing.
+
+    It is for joining hulls, which would otherwise swell each time.
+    """
+    from scipy.spatial import ConvexHull
+
+    corners, faces = hull(points, facing)
+    if len(corners) <= MOST_CORNERS:
+        return corners, faces
+    centre, axes = principal_axes(corners)
+    local = (corners - centre) @ axes[: 2 if len(faces) == len(corners) - 2 else 3].T
+    kept = ConvexHull(local, qhull_options=f"TA{MOST_CORNERS - 4}").vertices
+    return hull(corners[kept], facing)
 
 
 def bounding_planes(points: ArrayLike) -> Array:
@@ -92,7 +108,7 @@ def _enclosing_corners(points: Array) -> Array:
     extremes = points[np.unique((compass @ points.T).argmax(axis=1))]
     sample = points[np.random.default_rng(0).integers(len(points), size=_SAMPLE)]
     sample = np.vstack([extremes, sample])
-    # Starting from a simplex, since the extremes of a thin slanted set may be flat.
+    # TA stops Qhull after it has added so many corners, the farthest first.
     core = ConvexHull(sample, qhull_options=f"TA{_CORE_CORNERS - rank - 1}")
     normals = np.vstack([core.equations[:, :-1], np.eye(rank), -np.eye(rank)])
     normals = np.unique(normals.round(7), axis=0)

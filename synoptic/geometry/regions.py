@@ -3,6 +3,7 @@
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
+from shapely.errors import GEOSException
 from shapely.geometry.base import BaseGeometry
 
 from synoptic.geometry.frames import Array
@@ -28,12 +29,26 @@ def polygons_of(geometries: ArrayLike | BaseGeometry) -> tuple[NDArray[np.object
 def triangulate(geometries: ArrayLike | BaseGeometry) -> tuple[Array, Indices]:
     """(n, 3, 2) triangles of positive signed area, and which geometry each came from."""
     polygons, owners = polygons_of(geometries)
-    cells, inner = shapely.get_parts(
-        shapely.constrained_delaunay_triangles(polygons), return_index=True
-    )
-    triangles = shapely.get_coordinates(cells).reshape(-1, 4, 2)[:, :3]
+    try:
+        cells, inner = shapely.get_parts(
+            shapely.constrained_delaunay_triangles(polygons), return_index=True
+        )
+        triangles = shapely.get_coordinates(cells).reshape(-1, 4, 2)[:, :3]
+    except GEOSException:
+        # Some holes that all but touch the outline defeat it. Ear clipping is uglier, but copes.
+        each = [_ears(polygon) for polygon in polygons]
+        triangles = np.concatenate(each)
+        inner = np.repeat(np.arange(len(each)), [len(ears) for ears in each])
     backward = signed_areas(triangles) < 0
     return np.where(backward[:, None, None], triangles[:, ::-1], triangles), owners[inner]
+
+
+def _ears(polygon: shapely.Polygon) -> Array:
+    from mapbox_earcut import triangulate_float64
+
+    rings = [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(polygon)]
+    points, ends = np.concatenate(rings), np.cumsum([len(ring) for ring in rings])
+    return points[triangulate_float64(points, ends.astype(np.uint32))].reshape(-1, 3, 2)
 
 
 def region_of(triangles: Array, grid: float = 1e-6) -> BaseGeometry:

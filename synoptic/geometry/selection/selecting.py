@@ -15,21 +15,28 @@ from synoptic.geometry.selection.clipping import clip_to_region, edges_of
 from synoptic.geometry.selection.occlusion import Occlusion
 from synoptic.geometry.selection.pieces import Piece, first_nearby
 from synoptic.geometry.selection.screen import Faces, Screen
-from synoptic.geometry.topology import Indices, Mask, neighbours, weld
+from synoptic.geometry.topology import (
+    Indices,
+    Mask,
+    bulges,
+    loose_pieces,
+    neighbours,
+    smooth_regions,
+    weld,
+)
 from synoptic.progress import Progress, silent
 
-_EDGE_ON_PX2 = 1e-9
+EDGE_ON_PX2 = 1e-9
 _SAME_CORNER_PX = 2e-3
 
 
 def prepare(meshes: Iterable[Mesh], progress: Progress = silent) -> None:
     """Do the one-off work for each mesh, so that the first gesture is as quick as the rest."""
-    waiting = list(meshes)
-    for index, mesh in enumerate(waiting):
-        progress(index / len(waiting), "Preparing the mesh for painting")
-        rays.prepare(mesh)
-        progress((index + 0.5) / len(waiting), "Preparing the mesh for painting")
-        neighbours(mesh)
+    steps = rays.prepare, neighbours, loose_pieces, smooth_regions, bulges
+    work = [(step, mesh) for mesh in meshes for step in steps]
+    for index, (step, mesh) in enumerate(work):
+        progress(index / len(work), "Studying the mesh")
+        step(mesh)
 
 
 def is_prepared(mesh: Mesh) -> bool:
@@ -50,7 +57,7 @@ def select(screen: Screen, region: BaseGeometry, *, through: bool = False) -> li
     grid = Grid(window, float(np.median(extents(faces.boxes[:, ::16]))) / 2)
     cells = grid.cells(faces.boxes)
     inside, astride = _against_outline(faces, region, grid, cells)
-    facing = (np.abs(faces.areas_px) if through else faces.areas_px) > _EDGE_ON_PX2
+    facing = (np.abs(faces.areas_px) if through else faces.areas_px) > EDGE_ON_PX2
     chosen = np.flatnonzero(facing & (inside | astride))
 
     glimpses, glimpsed = np.empty((0, 3, 2)), chosen[:0]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from synoptic.geometry.frames import Array, unit
-from synoptic.geometry.hulls import bounding_planes, principal_axes, small_hull
+from synoptic.geometry.hulls import bounding_planes, principal_axes, small_hull, trimmed_hull
 from synoptic.geometry.mesh import Placed
 from synoptic.geometry.rays import cast
 from synoptic.geometry.selection.pieces import Piece
@@ -158,7 +158,8 @@ def _merged(one: Wrap, other: Wrap, tolerance_m: float, meshes: Sequence[Placed]
     a, b = one.hull.points, other.hull.points
     if max((a.min(axis=0) - b.max(axis=0)).max(), (b.min(axis=0) - a.max(axis=0)).max()) > 1e-3:
         return None
-    both = Wrap.round(Piece.joined([one.paint, other.paint]))
+    paint = Piece.joined([one.paint, other.paint])
+    both = Wrap(paint, Piece(*trimmed_hull(np.vstack([a, b]), paint.facing), paint.part))
     return both if both.bridging(tolerance_m, meshes) <= _BRIDGING else None
 
 

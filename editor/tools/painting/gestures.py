@@ -1,0 +1,71 @@
+"""The outline that the pointer is drawing."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from shapely.geometry.base import BaseGeometry
+
+from editor.tools.overlay import Color, Drawing, Outline
+from synoptic.geometry.frames import Array, Vec2
+from synoptic.geometry.selection import lasso, rectangle, stroke
+
+Shape = Literal["lasso", "rectangle", "polygon", "brush", "pick"]
+
+CLICK_PX = 4.0
+_CLOSING_PX = 9.0
+_STEP_PX = 1.5
+
+
+def circle(centre: Vec2, radius_px: float) -> Array:
+    turns = np.linspace(0, math.tau, 48, endpoint=False)
+    return centre + radius_px * np.column_stack([np.cos(turns), np.sin(turns)])
+
+
+@dataclass
+class Gesture:
+    shape: Shape
+    subtracts: bool
+    radius_px: float
+    pixels: list[Vec2] = field(default_factory=list)
+
+    def extend(self, pixel: Vec2) -> None:
+        if self.shape in ("rectangle", "pick"):
+            self.pixels[1:] = [pixel]
+        elif not self.pixels or math.dist(self.pixels[-1], pixel) >= _STEP_PX:
+            self.pixels.append(pixel)
+
+    @property
+    def is_click(self) -> bool:
+        if self.shape in ("brush", "polygon"):
+            return False
+        near = all(math.dist(self.pixels[0], pixel) <= CLICK_PX for pixel in self.pixels)
+        return near or self.shape == "pick"
+
+    def closes_at(self, pixel: Vec2) -> bool:
+        return len(self.pixels) > 2 and math.dist(self.pixels[0], pixel) <= _CLOSING_PX
+
+    def region(self) -> BaseGeometry | None:
+        """None for a click, which picks a feature instead."""
+        if self.is_click:
+            return None
+        if self.shape == "brush":
+            return stroke(self.pixels, self.radius_px)
+        if self.shape == "rectangle":
+            return rectangle(self.pixels[0], self.pixels[-1])
+        return lasso(self.pixels).simplify(0.05)
+
+    def drawings(self, pointer: Vec2 | None, color: Color) -> list[Drawing]:
+        if self.shape == "brush" or self.is_click:
+            return []
+        if self.shape == "rectangle":
+            (left, top), (right, bottom) = self.pixels[0], self.pixels[-1]
+            corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
+            return [Outline(np.array(corners), color, filled=True)]
+        if self.shape == "lasso":
+            return [Outline(np.array(self.pixels), color, filled=True)]
+        closing = pointer is not None and self.closes_at(pointer)
+        path = self.pixels if pointer is None or closing else [*self.pixels, pointer]
+        start = Outline(circle(self.pixels[0], _CLOSING_PX if closing else 4), color, filled=True)
+        return [Outline(np.array(path), color, closed=closing, filled=True), start]

@@ -1,0 +1,87 @@
+"""What a gesture would take, shown while it is being made."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from editor.tools.overlay import Color, Drawing, Triangles
+from editor.tools.painting.stage import PatchHit, Stage
+from editor.tools.painting.strokes import Stroke, pieces_under, screen_for
+from synoptic.geometry.rays import pick
+from synoptic.geometry.selection import Piece, Screen
+from synoptic.geometry.selection.picking import feature_faces
+from synoptic.geometry.topology import Mask
+from synoptic.model.edits.surfaces import as_piece
+
+_MOST_DABS = 24  # each is a draw call
+_BUSY_SHARE = 0.25  # of the time between updates, at most, goes to the highlight
+_FREE_S = 0.008
+_MOST_TRIANGLES = 300_000
+
+
+class Highlight:
+    def __init__(self) -> None:
+        self._dabs: list[Triangles] = []
+        self._screen: Screen | None = None
+        self._covered: BaseGeometry = shapely.Polygon()
+        self._picked: tuple[object, Mask] | None = None
+        self._rests_until_s = 0.0
+
+    @property
+    def drawings(self) -> list[Drawing]:
+        return list(self._dabs)
+
+    def add_dab(self, stage: Stage, stroke: Stroke, color: Color) -> None:
+        """Only what is new is selected, so the cost does not grow with the length of the stroke."""
+        assert stroke.region is not None
+        if self._screen and not np.array_equal(
+            self._screen.view.world_to_clip, stroke.view.world_to_clip
+        ):
+            self._screen, self._covered = None, shapely.Polygon()
+        self._screen = self._screen or screen_for(stage, stroke)
+        fresh = replace(stroke, region=stroke.region.difference(self._covered))
+        self._covered = self._covered.union(stroke.region)
+        self._dabs += _drawn(pieces_under(stage, fresh, self._screen), color)
+        if len(self._dabs) > _MOST_DABS:
+            self._dabs = [Triangles(np.concatenate([dab.corners for dab in self._dabs]), color)]
+
+    @property
+    def rested(self) -> bool:
+        """False for a while after a slow update, so that the outline keeps up with the pointer."""
+        return time.perf_counter() >= self._rests_until_s
+
+    def show_outline(self, stage: Stage, stroke: Stroke, color: Color) -> None:
+        began_s = time.perf_counter()
+        self._dabs = _drawn(pieces_under(stage, stroke), color)
+        spent_s = time.perf_counter() - began_s
+        self._rests_until_s = began_s + (spent_s / _BUSY_SHARE if spent_s > _FREE_S else 0.0)
+
+    def show_click(self, stage: Stage, stroke: Stroke, color: Color) -> None:
+        hit = (
+            pick(stage.meshes, stroke.view.ray(stroke.pixel)) if stroke.ground != "floor" else None
+        )
+        if hit is None:
+            self._picked = None
+        else:
+            placed = hit.placed
+            key = placed.mesh, placed.to_world.tobytes(), stroke.feature, stroke.ground, color
+            if self._picked and self._picked[0] == key and self._picked[1][hit.face]:
+                return
+            self._picked = key, feature_faces(hit, stroke.feature_taken, stage.meshes)
+        self._dabs = _drawn(pieces_under(stage, stroke), color)
+
+    def show_patch(self, stage: Stage, hit: PatchHit | None, color: Color) -> None:
+        self._picked, self._dabs = None, []
+        if hit:
+            patch = as_piece(hit.surface.patches[hit.index])
+            self._dabs = _drawn([patch.moved(stage.motions[hit.surface.part])], color)
+
+
+def _drawn(pieces: list[Piece], color: Color) -> list[Triangles]:
+    if not pieces:
+        return []
+    whole = Piece.joined(pieces)
+    return [Triangles(whole.points[whole.faces[:: 1 + len(whole.faces) // _MOST_TRIANGLES]], color)]

@@ -1,0 +1,159 @@
+"""What a finished gesture takes from the object or the floor."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from editor.tools.painting.stage import Stage
+from synoptic.errors import EditError
+from synoptic.geometry.frames import UP, Array, Vec2, scaling
+from synoptic.geometry.rays import pick
+from synoptic.geometry.regions import signed_areas
+from synoptic.geometry.selection import Piece, Screen, select
+from synoptic.geometry.selection.picking import Feature, feature_faces, piece_of
+from synoptic.geometry.view import View
+from synoptic.model import Part
+from synoptic.model.edits.patches import disc_patch
+from synoptic.model.edits.surfaces import as_piece
+
+Ground = Literal["mesh", "floor", "top"]
+
+SPOT_RADIUS_M = 0.3  # of what one click puts on the floor
+_UPWARD = math.cos(math.radians(35))
+_CLEARLY_ON_TOP = 0.75
+_ENCLOSED_BONUS = 10.0
+_SPECK_PX2 = 6.0
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    """An outline, or with none a click at the pixel."""
+
+    view: View
+    region: BaseGeometry | None
+    pixel: Vec2
+    ground: Ground = "mesh"
+    feature: Feature = "auto"
+    through: bool = False
+
+    @property
+    def feature_taken(self) -> Feature:
+        return "smooth" if self.ground == "top" and self.feature == "auto" else self.feature
+
+    def mirrored(self, stage: Stage, part_id: str | None, axis: int) -> "Stroke":
+        """The same gesture, made in a mirror through the middle of the object at rest.
+
+        It lands on the mesh that is really there, so the two sides need not be quite alike.
+        """
+        view = stage.view_at_rest(self.view, part_id)
+        mirror = scaling(1 - 2 * np.eye(3)[axis], stage.obj.bounds.mean(axis=0))
+        width = view.width_px
+        return replace(
+            self,
+            view=replace(view, world_to_eye=scaling((-1, 1, 1)) @ view.world_to_eye @ mirror),
+            region=self.region
+            and shapely.transform(self.region, lambda p: p * (-1, 1) + (width, 0)),
+            pixel=(width - self.pixel[0], self.pixel[1]),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Catch:
+    pieces: list[Piece]  # where they are shown
+    part: str | None
+    left_out: tuple[str, ...] = ()  # the names of parts that move differently
+
+
+def likely_ground(stage: Stage, view: View, region: BaseGeometry | None, pixel: Vec2) -> Ground:
+    """The floor, unless the gesture is clearly on top of something."""
+    pixels = np.array([pixel])
+    if region is not None and region.area:
+        left, top, right, bottom = region.bounds
+        x, y = np.random.default_rng(0).uniform((left, top), (right, bottom), (400, 2)).T
+        inside = np.column_stack([x, y])[shapely.contains_xy(region, x, y)][:24]
+        pixels = inside if len(inside) else pixels
+    hits = (pick(stage.meshes, view.ray(point)) for point in pixels)
+    on_top = [bool(hit and hit.normal[2] > _UPWARD and hit.point[2] > 0.002) for hit in hits]
+    return "top" if np.mean(on_top) >= _CLEARLY_ON_TOP else "floor"
+
+
+def screen_for(stage: Stage, stroke: Stroke) -> Screen:
+    return Screen(stroke.view, [stage.floor] if stroke.ground == "floor" else stage.meshes)
+
+
+def pieces_under(stage: Stage, stroke: Stroke, screen: Screen | None = None) -> list[Piece]:
+    if stroke.region is None:
+        pieces = _clicked(stage, stroke)
+    else:
+        through = stroke.through or stroke.ground == "floor"
+        pieces = select(screen or screen_for(stage, stroke), stroke.region, through=through)
+    if stroke.ground == "top":
+        tops = (piece.where(piece.normals[:, 2] > _UPWARD) for piece in pieces)
+        pieces = [piece for top in tops for piece in top.connected()]
+    return pieces
+
+
+def catch(stage: Stage, stroke: Stroke, favourite: str | None = None) -> Catch:
+    """The pieces on one part and on those that move with it. Raises EditError if there are none.
+
+    `favourite` is the part that the designer has been painting on, if any.
+    """
+    if not (pieces := pieces_under(stage, stroke)):
+        raise EditError(_why_nothing(stage, stroke))
+    if stroke.ground == "floor":
+        return Catch(pieces, None)
+    if stroke.region is None or len(pieces) == 1:
+        return Catch(pieces, pieces[0].part)
+
+    sizes = {p: np.abs(signed_areas(stroke.view.project(p.points)[p.faces])).sum() for p in pieces}
+    least = min(_SPECK_PX2, 0.01 * max(sizes.values()))
+    groups: dict[str | None, list[Piece]] = defaultdict(list)
+    for piece in pieces:
+        if sizes[piece] >= least:
+            groups[stage.mover(piece.part)].append(piece)
+    rim = stroke.region.boundary.buffer(0.05, quad_segs=1)
+    shapely.prepare(rim)
+
+    def claim(group: list[Piece]) -> float:
+        # A loop is drawn round what is wanted, and takes in some background on the way.
+        outlined = any(shapely.contains_xy(rim, *_border(stroke.view, p).T).any() for p in group)
+        favoured = favourite is not None and stage.mover(favourite) == stage.mover(group[0].part)
+        bonus = (1.0 if outlined else _ENCLOSED_BONUS) * (3.0 if favoured else 1.0)
+        return bonus * sum(sizes[piece] for piece in group)
+
+    chosen = max(groups.values(), key=claim) if len(groups) > 1 else next(iter(groups.values()))
+    others = {piece.part for group in groups.values() if group is not chosen for piece in group}
+    names = tuple(sorted(stage.obj.get(Part, part_id).name for part_id in others))
+    return Catch(chosen, max(chosen, key=sizes.__getitem__).part, names)
+
+
+def _border(view: View, piece: Piece) -> Array:
+    """Enough of its corners, in pixels, to tell whether the outline cut it. Cut ones come last."""
+    return view.project(piece.points[-2000:])
+
+
+def _clicked(stage: Stage, stroke: Stroke) -> list[Piece]:
+    ray = stroke.view.ray(stroke.pixel)
+    if stroke.ground == "floor":
+        spot = pick([stage.floor], ray)
+        return [as_piece(disc_patch((*spot.point[:2], 0), UP, SPOT_RADIUS_M))] if spot else []
+    if (hit := pick(stage.meshes, ray)) is None:
+        return []
+    return [piece_of(hit.placed, feature_faces(hit, stroke.feature_taken, stage.meshes))]
+
+
+def _why_nothing(stage: Stage, stroke: Stroke) -> str:
+    if stroke.ground == "floor":
+        return "That misses the floor. Look down on it from above, and draw near the object."
+    if not stage.meshes:
+        return "There is no mesh to paint on. Import one, add a block, or show the hidden parts."
+    if stroke.ground == "top":
+        return "Nothing there faces up. Draw on the top of a part, or set On to Floor."
+    if stroke.region is not None and pieces_under(stage, replace(stroke, through=True)):
+        return "Only the backs of faces show there. Look from the other side, or turn on Through."
+    return "There is no mesh there. Paint on the object, or use the Sensor tool for empty space."

@@ -27,12 +27,18 @@ from synoptic.formats.importing import (
     size_warning,
 )
 
-_UNITS = {"m": "Metres", "cm": "Centimetres", "mm": "Millimetres", "in": "Inches", "ft": "Feet"}
+_UNITS: dict[str | None, str] = {
+    "m": "Metres",
+    "cm": "Centimetres",
+    "mm": "Millimetres",
+    "in": "Inches",
+    "ft": "Feet",
+}
 _FRONTS = {
-    0.0: "Faces the arrow",
-    math.pi: "Turn it round",
-    -math.pi / 2: "Turn it left",
-    math.pi / 2: "Turn it right",
+    0.0: "As it is",
+    math.pi: "Half a turn",
+    -math.pi / 2: "Quarter turn clockwise",
+    math.pi / 2: "Quarter turn anticlockwise",
 }
 _HEIGHTS_M = (0.001, 1000.0)
 _MOST_WARNINGS = 3
@@ -52,7 +58,7 @@ class ImportDialog(QDialog):
 
         self.preview = ImportPreview(scene)
         self.form = Form()
-        self.form.setFixedWidth(310)
+        self.form.setFixedWidth(330)
         self.height_field = self._add_rows(self.form)
         self.height_field.textEdited.connect(self._show_typed_height)
         for field in self.form.findChildren(QuantityEdit):
@@ -60,7 +66,6 @@ class ImportDialog(QDialog):
 
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.import_button = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.import_button.setDefault(True)
         self.import_button.setProperty("look", "primary")
         buttons.setContentsMargins(10, 0, 10, 10)
         buttons.accepted.connect(self.accept)
@@ -74,7 +79,8 @@ class ImportDialog(QDialog):
         row.setSpacing(4)
         row.addWidget(self.preview, 1)
         row.addLayout(column)
-        self.resize(860, 500)
+        self.import_button.setDefault(True)  # holds only once the button is in the dialog
+        self.resize(860, 460)
         self._change()
         self.height_field.setFocus()
 
@@ -89,7 +95,7 @@ class ImportDialog(QDialog):
 
     def _add_rows(self, form: Form) -> QuantityEdit:
         scene = self._scene
-        form.row("", ElidedLabel(scene.path.name, look="title"))
+        form.row("", ElidedLabel(scene.path.name, look="heading"))
         parts = f"{len(scene.nodes):,} parts" if len(scene.nodes) > 1 else "1 part"
         form.note("", lambda: f"{parts}, {scene.triangles:,} triangles", look="muted")
         form.heading("Size")
@@ -106,7 +112,7 @@ class ImportDialog(QDialog):
             "File units",
             self._unit_choices,
             lambda: "height" if self._options.height_m else self._options.units,
-            lambda units: units == "height" or self._change(units=units, height_m=None),
+            self._choose_units,
             tip="Instead of a height: what the numbers in the file measure",
         )
         form.note("Comes in at", lambda: self._size)
@@ -121,7 +127,7 @@ class ImportDialog(QDialog):
             tip="Change this if it lies on its back or its side",
         )
         form.choice(
-            "Front",
+            "Turn to front",
             _FRONTS,
             lambda: self._options.turn_rad,
             lambda turn_rad: self._change(turn_rad=turn_rad),
@@ -157,6 +163,10 @@ class ImportDialog(QDialog):
             own = f"As stated ({next(names, f'{declared:g} m').lower()})"
         choices: dict[str | None, str] = {None: own, **_UNITS}
         return {"height": "Set by the height", **choices} if self._options.height_m else choices
+
+    def _choose_units(self, units: str | None) -> None:
+        if units != "height":
+            self._change(units=units, height_m=None)
 
     def _change(self, **fields: Any) -> None:
         self._options = replace(self._options, **fields)

@@ -29,8 +29,8 @@ class _FrontArrow(Tool):
     corners: Array = _ARROW
 
     def drawings(self, view: View) -> Sequence[Drawing]:
-        x, y = view.project(self.corners[2, 1:2])[0, :2].tolist()
-        return Triangles(self.corners, HIGHLIGHT), Label((x, y), "Front")
+        x, y = view.project(self.corners[2, 2:])[0, :2].tolist()
+        return Triangles(self.corners, HIGHLIGHT), Label((x + 8, y + 8), "Front")
 
 
 class ImportPreview(Viewport):

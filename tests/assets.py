@@ -1,9 +1,12 @@
 """Real meshes by other people, which are kept beside the project and may be absent."""
 
 import json
+from functools import cache
 from pathlib import Path
 
 import pytest
+
+from synoptic.formats import native
 
 ROOT = Path(__file__).resolve().parents[1]
 SAMPLES = ROOT / "samples"
@@ -18,3 +21,8 @@ def asset(name):
     if not FACTS:
         pytest.skip("../shared/assets is absent")
     return ASSETS / {**FACTS["objects"], **FACTS["formats"], **FACTS["characters"]}[name]["file"]
+
+
+@cache
+def sample(name):
+    return native.load(SAMPLES / f"{name}.synoptic")

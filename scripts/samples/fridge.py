@@ -102,7 +102,8 @@ def _groceries() -> list[Mesh]:
 
 def fridge() -> SynopticObject:
     senses = {"sight": "A mint-green fridge.", "hearing": "It hums.", "touch": "It is cold."}
-    draft = Draft(SynopticObject("Fridge", size=100, capacity=6, mass_kg=60, senses=senses))
+    draft = Draft(SynopticObject("Fridge", size=100, capacity=6, mass_kg=60))
+    draft.set(senses=senses)
     body = add_part(draft, "Cabinet", _cabinet())
     add_part(draft, "Groceries", _groceries(), parent=body.id)
 

@@ -1,12 +1,13 @@
 """Small things to pick up, eat, pour and drink from. These have surfaces but no behavior yet."""
 
 import math
-from itertools import pairwise
 
 import numpy as np
+from scipy.interpolate import CubicSpline
 
 from scripts.samples.kit import WALNUT, add_part, add_touch, band, moved, paint, rod, wrap
-from synoptic import Draft, Part, Role, Surface, SynopticObject, edits, shapes
+from synoptic import Draft, Material, Mesh, Part, Role, Surface, SynopticObject, edits, shapes
+from synoptic.geometry.frames import rotation
 
 
 def _start(name: str, mass_kg: float, *tags: str) -> Draft:
@@ -44,10 +45,23 @@ def apple(name: str = "Apple", colour: str = "c8372d") -> SynopticObject:
     profile += [(0.036, 0.05), (0.03, 0.062), (0.02, 0.068), (0.01, 0.066), (0.0, 0.06)]
     skin = paint(f"{name} skin", colour, 0.35)
     stalk = rod((0, 0, 0.06), (0.004, 0, 0.076), 0.0015, WALNUT)
-    part = add_part(draft, name, [shapes.lathe(profile, skin, 24), stalk])
+    curve = CubicSpline(range(len(profile)), profile)(np.linspace(0, len(profile) - 1, 21))
+    body = shapes.lathe([(max(out, 0.0), max(up, 0.0)) for out, up in curve.tolist()], skin, 24)
+    part = add_part(draft, name, [body, stalk])
     draft.set(senses={"sight": "A ripe apple.", "taste": "Sweet and sharp."})
     grip = wrap(shapes.lathe(profile[3:9], skin, 12).vertices)
     return _name_roles(draft, add_touch(draft, "Grip", part, grip))
+
+
+def _loop(
+    centre: tuple[float, float, float], radius: float, girth: float, material: Material
+) -> Mesh:
+    """The +X half of an upright ring, with enough to spare to sink into a wall."""
+    angles = np.linspace(0, math.tau, 13)
+    section = [(radius + girth * math.cos(a), girth * math.sin(a)) for a in angles]
+    ring = shapes.lathe(section, material, 36)
+    half = ring.subset(ring.vertices[ring.faces][..., 0].min(axis=1) > -0.007)
+    return moved(half.transformed(rotation((1, 0, 0), math.pi / 2)), centre)
 
 
 def mug() -> SynopticObject:
@@ -55,12 +69,10 @@ def mug() -> SynopticObject:
     glaze = paint("Glaze", "3f7fb5", 0.25)
     outside = [(0, 0), (0.032, 0), (0.036, 0.003), (0.038, 0.01), (0.038, 0.098), (0.037, 0.1)]
     inside = [(0.035, 0.1), (0.034, 0.098), (0.034, 0.008), (0, 0.008)]
-    angles = np.radians(np.linspace(-95, 95, 12))
-    arc = [np.array([0.04 + 0.03 * math.cos(a), 0, 0.052 + 0.032 * math.sin(a)]) for a in angles]
-    handle = [rod(a - 0.2 * (b - a), b + 0.2 * (b - a), 0.006, glaze) for a, b in pairwise(arc)]
-    part = add_part(draft, "Mug", [shapes.lathe([*outside, *inside], glaze), *handle])
+    handle = _loop((0.041, 0.0, 0.052), 0.03, 0.006, glaze)
+    part = add_part(draft, "Mug", [shapes.lathe([*outside, *inside], glaze), handle])
     _add_inside(draft, part, 0.008, _drink("Coffee", "4a2c1a", 0.0335, 0.075))
-    on_handle = wrap(np.vstack([mesh.vertices[::3] for mesh in handle[4:7]]))
+    on_handle = wrap(handle.vertices[handle.vertices[:, 0] > 0.063][::3])
     grip = add_touch(draft, "Grip", part, band(0.038, 0.03, 0.075), on_handle)
     return _name_roles(draft, grip, add_touch(draft, "Rim", part, band(0.038, 0.093, 0.1)))
 

@@ -49,6 +49,15 @@ class TemplateLink(Entity, frozen=True):
     source: str  # a built-in template's name, or a path
     base: "SynopticObject"
     local_ids: dict[Id, Id] = field(default_factory=dict)  # only those that had to differ
+    local_events: dict[str, str] = field(default_factory=dict)  # likewise
+
+
+class ImportedNode(Record, frozen=True):
+    """A node as it was imported, so that the designer's changes can be told from the file's."""
+
+    name: str
+    digest: str
+    to_file: Rows = IDENTITY
 
 
 class Source(Record, frozen=True):
@@ -57,6 +66,7 @@ class Source(Record, frozen=True):
     path: str = ""
     to_object: Rows = IDENTITY
     digest: str = ""
+    nodes: tuple[ImportedNode, ...] = ()
 
 
 class SynopticObject(Record, frozen=True, dict=True):

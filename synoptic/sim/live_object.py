@@ -87,7 +87,9 @@ class LiveObject:
         charts = list(self.ensemble.charts())
         return frozenset(e.id for chart in charts for e in (*chart.active, *chart.under_way))
 
-    def offer(self, action: Action, actor: Actor | None) -> list[tuple[Chart, Transition]] | Failure:
+    def offer(
+        self, action: Action, actor: Actor | None
+    ) -> list[tuple[Chart, Transition]] | Failure:
         """The arrows that will be taken when the action is done, or why it is not on offer."""
         host = ObjectHost(self, actor)
         arrows = []

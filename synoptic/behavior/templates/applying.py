@@ -1,9 +1,11 @@
 """Copying behavior into an object."""
 
 from collections.abc import Collection, Iterator, Mapping
+from itertools import count
 
 from msgspec.structs import replace
 
+from synoptic.behavior import events
 from synoptic.behavior.templates.library import Template, behavior_of
 from synoptic.errors import EditError
 from synoptic.model import (
@@ -27,7 +29,7 @@ from synoptic.model.references import expression_ids, references, relink
 def apply_template(draft: Draft, template: Template) -> TemplateLink:
     """Applied a second time, as for a second door, it brings a second set of roles."""
     again = any(link.name == template.obj.name for link in draft.obj.templates)
-    local_ids = _copy_in(draft, template.obj, share_roles=not again)
+    local_ids, local_events = _copy_in(draft, template.obj, share_roles=not again)
     obj = draft.obj
     draft.set(
         purpose=obj.purpose or template.obj.purpose,
@@ -35,8 +37,8 @@ def apply_template(draft: Draft, template: Template) -> TemplateLink:
         portable=template.obj.portable or (obj.portable and len(obj.templates) > 0),
     )
     link_id = draft.new_id(f"template {template.obj.name}")
-    link = TemplateLink(link_id, template.obj.name, template.source, template.obj, local_ids)
-    draft.put(link)
+    name, source = template.obj.name, template.source
+    link = draft.put(TemplateLink(link_id, name, source, template.obj, local_ids, local_events))
     bind_obvious(draft)
     return link
 
@@ -65,6 +67,23 @@ def bind_obvious(draft: Draft) -> None:
             bind(draft, role.id, *candidates)
 
 
+def adopt_newcomers(draft: Draft, before: SynopticObject) -> None:
+    """Give a template's roles what was made since `before`, where the match is clear."""
+
+    def fillers(obj: SynopticObject) -> set[str]:
+        return {e.id for e in (*obj.surfaces, *obj.slots, *(p for p in obj.parts if p.joint))}
+
+    obj = draft.obj
+    used = {target for role in obj.roles for target in role.targets}
+    newcomers = fillers(obj) - fillers(before) - used
+    if not (obj.templates and newcomers):
+        return
+    slot_roles = [role for role in obj.roles if role.kind == "slot"]
+    if len(slot_roles) == 1 and (slots := [s.id for s in obj.slots if s.id in newcomers]):
+        bind(draft, slot_roles[0].id, *slot_roles[0].targets, *slots)
+    bind_obvious(draft)
+
+
 def _candidates(obj: SynopticObject, role: Role) -> list[Entity]:
     if role.kind == "slot":
         return list(obj.slots)
@@ -91,26 +110,42 @@ def allot_ids(draft: Draft, entities: Collection[Entity]) -> dict[str, str]:
     return local_ids
 
 
-def localised(source: SynopticObject, local_ids: Mapping[str, str]) -> Iterator[Entity]:
+def _allot_events(obj: SynopticObject, source: SynopticObject) -> dict[str, str]:
+    """An event that the source both sends and hears is its own: one door must not move another."""
+    used = events.sent(obj) | events.heard(obj)
+    return {
+        event: next(name for number in count(2) if (name := f"{event} {number}") not in used)
+        for event in sorted(events.sent(source) & events.heard(source) & used)
+    }
+
+
+def localised(
+    source: SynopticObject, local_ids: Mapping[str, str], local_events: Mapping[str, str]
+) -> Iterator[Entity]:
     for entity in source.entities():
         if copy := relink(entity, lambda old: local_ids.get(old, old)):
+            copy = events.with_events_renamed(copy, local_events)
             yield replace(copy, id=local_ids.get(entity.id, entity.id))
 
 
-def _copy_in(draft: Draft, source: SynopticObject, share_roles: bool) -> dict[str, str]:
+def _copy_in(
+    draft: Draft, source: SynopticObject, share_roles: bool
+) -> tuple[dict[str, str], dict[str, str]]:
+    """Returns the ids and the events that had to change."""
+    local_events = _allot_events(draft.obj, source)
     shared = {}
     if share_roles:
         for theirs in (*source.roles, *source.props):
             if ours := next((e for e in draft.obj.entities() if _is_same(e, theirs)), None):
                 shared[theirs.id] = ours.id
     local_ids = allot_ids(draft, [e for e in source.entities() if e.id not in shared]) | shared
-    for entity in localised(source, local_ids):
+    for entity in localised(source, local_ids, local_events):
         if entity.id in shared.values():
             continue
         if isinstance(entity, Role | Action | Machine | Variable):
             entity = replace(entity, name=draft.new_name(type(entity), entity.name))
         draft.put(entity)
-    return {theirs: ours for theirs, ours in local_ids.items() if theirs != ours}
+    return {theirs: ours for theirs, ours in local_ids.items() if theirs != ours}, local_events
 
 
 def _is_same(ours: Entity, theirs: Entity) -> bool:

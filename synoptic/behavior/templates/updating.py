@@ -35,8 +35,8 @@ def _links_to(obj: SynopticObject, template: Template) -> list[TemplateLink]:
 def _update(draft: Draft, link: TemplateLink, template: Template) -> None:
     added = [entity for entity in template.obj.entities() if entity.id not in link.base.by_id]
     local_ids = link.local_ids | allot_ids(draft, added)
-    base = {entity.id: entity for entity in localised(link.base, link.local_ids)}
-    latest = {entity.id: entity for entity in localised(template.obj, local_ids)}
+    base = {entity.id: entity for entity in localised(link.base, link.local_ids, link.local_events)}
+    latest = {entity.id: entity for entity in localised(template.obj, local_ids, link.local_events)}
     ours = draft.obj.by_id
     deleted_here = [key for key in base if key not in ours]
     dropped = [

@@ -18,7 +18,7 @@ def steps(obj: SynopticObject) -> Iterator[tuple[Transition, Step]]:
 def unbound_roles(obj: SynopticObject) -> Iterator[Problem]:
     for role in obj.roles:
         if not role.targets and not role.optional:
-            derive = Fix("Derive it", partial(derive_role, role_id=role.id))
+            derive = Fix(f"Derive {role.name}", partial(derive_role, role_id=role.id))
             message = f"The role '{role.name}' is not bound. {role.hint or 'Choose what fills it.'}"
             fix = derive if can_derive(obj, role) else None
             yield Problem("unbound-role", "error", message, role.id, fix)
@@ -34,8 +34,9 @@ def aimless_steps(obj: SynopticObject) -> Iterator[Problem]:
         elif step.role is None and (step.kind == "transfer" or step.travel is not None):
             message = f"The step “{describe_step(obj, step)}” has no target. Give it a role."
             yield Problem("no-role", "error", message, transition.id)
-        elif step.kind in ("ingest", "expel") and (role := obj.find(Role, step.role)):
-            if role.kind != "slot":
+        elif step.kind in ("ingest", "expel"):
+            role = obj.find(Role, step.role)
+            if role and role.kind != "slot":
                 message = f"'{role.name}' is not a slot, so cannot {step.kind}. Choose a slot."
                 yield Problem("no-role", "error", message, transition.id)
 

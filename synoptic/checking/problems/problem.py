@@ -27,4 +27,4 @@ def setting(label: str, entity: Entity, **fields: object) -> Fix:
 
 
 def removing(entity: Entity) -> Fix:
-    return Fix("Delete it", lambda draft: draft.remove(entity.id))
+    return Fix(f"Delete {entity.name}", lambda draft: draft.remove(entity.id))

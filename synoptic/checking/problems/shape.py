@@ -13,7 +13,7 @@ from synoptic.agent.envelope import highest_reach_m, horizontal_reach_m
 from synoptic.checking.problems.binding import steps
 from synoptic.checking.problems.problem import Fix, Problem, removing, setting
 from synoptic.geometry.frames import Array, scaling
-from synoptic.model import Draft, Surface, SynopticObject
+from synoptic.model import Draft, Slot, Surface, SynopticObject
 from synoptic.model.edits.transform import transform
 from synoptic.rigging.derive import derive_reach
 
@@ -71,7 +71,10 @@ def standing_in_the_way(obj: SynopticObject) -> Iterator[Problem]:
             and floor.difference(_footprint(avoided)).area < 1e-3 * floor.area
         ):
             stand = places[0]
-            message = f"'{stand.name}' lies wholly inside '{avoided[0].name}', so there is nowhere to stand."
+            message = (
+                f"'{stand.name}' lies wholly inside '{avoided[0].name}', "
+                "so there is nowhere to stand."
+            )
             yield Problem("stand-in-sweep", "error", message, stand.id, _redraw(obj, stand))
 
 
@@ -89,7 +92,10 @@ def out_of_reach(obj: SynopticObject) -> Iterator[Problem]:
         too_short = [body for body in (_TALLEST, _SHORTEST) if low_m > highest_reach_m(body)]
         if too_short:
             body = too_short[0]
-            message = f"{handle.name} is {low_m:.2f} m up; a {body.height_m:.2f} m agent reaches {highest_reach_m(body):.2f} m."
+            message = (
+                f"{handle.name} is {low_m:.2f} m up; "
+                f"a {body.height_m:.2f} m agent reaches {highest_reach_m(body):.2f} m."
+            )
             yield Problem(
                 "out-of-reach", "error" if body is _TALLEST else "warning", message, handle.id
             )
@@ -97,7 +103,10 @@ def out_of_reach(obj: SynopticObject) -> Iterator[Problem]:
             gap_m = _footprint(places).distance(shapely.multipoints(points[:, :2]))
             reach_m = horizontal_reach_m(_TALLEST, low_m)
             if gap_m > reach_m + _STEP_CLOSER_M:
-                message = f"{handle.name} is {gap_m:.2f} m from '{places[0].name}'; a {_TALLEST.height_m:.2f} m agent reaches {reach_m:.2f} m."
+                message = (
+                    f"{handle.name} is {gap_m:.2f} m from '{places[0].name}'; "
+                    f"a {_TALLEST.height_m:.2f} m agent reaches {reach_m:.2f} m."
+                )
                 yield Problem("out-of-reach", "error", message, handle.id, _redraw(obj, places[0]))
 
 
@@ -114,7 +123,10 @@ def implausible_size(obj: SynopticObject) -> Iterator[Problem]:
         what, most = "Something to pick up", _LIFTABLE_M
     if least <= size_m <= most:
         return
-    message = f"It is {size_m:.3g} m across. {what} is {least:g} to {most:g} m. Scale it, or import it at its real height."
+    message = (
+        f"It is {size_m:.3g} m across. {what} is {least:g} to {most:g} m. "
+        "Scale it, or import it at its real height."
+    )
     units = {"centimetres": 0.01, "millimetres": 0.001, "inches": 0.0254}
     fixes = (
         Fix(f"Read it as {unit}", partial(_scale, factor=factor))
@@ -127,7 +139,8 @@ def implausible_size(obj: SynopticObject) -> Iterator[Problem]:
 def _scale(draft: Draft, factor: float) -> None:
     obj = draft.obj
     roots = [part.id for part in obj.parts if part.parent is None]
-    loose = [rider.id for rider in (*obj.surfaces, *obj.slots) if rider.part is None]
+    riders: tuple[Surface | Slot, ...] = (*obj.surfaces, *obj.slots)
+    loose = [rider.id for rider in riders if rider.part is None]
     transform(draft, [*roots, *loose], scaling(factor))
 
 

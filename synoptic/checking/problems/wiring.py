@@ -101,7 +101,10 @@ def misplaced_steps(obj: SynopticObject) -> Iterator[Problem]:
     for transition in obj.transitions:
         machine = obj.get(Machine, obj.get(State, transition.source).machine)
         if machine.kind == "object" and isinstance(transition.trigger, Perform):
-            message = f"'{machine.name}' runs with no agent, so nobody can do this step. Move it into an action."
+            message = (
+                f"'{machine.name}' runs with no agent, so nobody can do this step. "
+                "Move it into an action."
+            )
             yield Problem("step-without-agent", "warning", message, transition.id)
 
 

@@ -1,0 +1,88 @@
+"""A live list of mistakes. A click shows the place; a button mends those that have a clear fix."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer, Signal
+
+from editor.command import Command
+from editor.widgets.cards import Card, CardList
+from editor.workspace import Workspace
+from synoptic.checking.problems import Fix, Problem, find_problems
+from synoptic.model import SynopticObject
+
+_MOST_SHOWN = 100
+_ICONS = {"error": "mdi6.alert-circle", "warning": "mdi6.alert-outline"}
+
+
+class ProblemsPanel(CardList):
+    count_changed = Signal(int)
+    place_shown = Signal()  # a problem's subject was selected
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("No problems found.")
+        self._workspace = workspace
+        self.problems: list[Problem] = []
+        self._examined: SynopticObject | None = None
+        self._edits_settle = QTimer(self, singleShot=True, interval=150)
+        self._edits_settle.timeout.connect(self._examine)
+        workspace.changed.connect(self._object_changed)
+        self._edits_settle.start()
+
+    @property
+    def up_to_date(self) -> bool:
+        return self._examined is self._workspace.document.committed
+
+    def show_next(self) -> None:
+        subjects = [problem.subject for problem in self.problems]
+        chosen = next((i for i, s in enumerate(subjects) if s in self._workspace.selection), -1)
+        self._show(self.problems[(chosen + 1) % len(self.problems)])
+
+    def _object_changed(self) -> None:
+        if not self.up_to_date:
+            self._edits_settle.start()
+
+    def _examine(self) -> None:
+        obj = self._workspace.document.committed
+        self._workspace.jobs.start("", lambda _: find_problems(obj), partial(self._list, obj))
+
+    def _list(self, obj: SynopticObject, problems: list[Problem]) -> None:
+        if obj is not self._workspace.document.committed:
+            return
+        unchanged = [p.message for p in problems] == [p.message for p in self.problems]
+        self._examined, self.problems = obj, problems
+        if not unchanged:
+            self.show_cards([self._card(index) for index in range(min(len(problems), _MOST_SHOWN))])
+            self.count_changed.emit(len(problems))
+
+    def _card(self, index: int) -> Card:
+        problem = self.problems[index]
+        card = Card(_ICONS[problem.severity], problem.severity, text=problem.message)
+        card.chosen.connect(lambda: self._show(self.problems[index]))
+        if problem.fix:
+            card.add_button(problem.fix.label, lambda: self._mend(self.problems[index].fix))
+        return card
+
+    def _show(self, problem: Problem) -> None:
+        self._workspace.select(problem.subject)
+        if self.visibleRegion().isEmpty():
+            self._workspace.informed.emit(problem.message)
+        self.place_shown.emit()
+
+    def _mend(self, fix: Fix | None) -> None:
+        if fix and self.up_to_date:
+            self._workspace.edit_in_background(fix.label, lambda draft, _: fix.apply(draft))
+
+
+COMMANDS = (
+    Command(
+        "next-problem",
+        "Next Problem",
+        "Behavior",
+        ProblemsPanel.show_next,
+        ("F7",),
+        "mdi6.alert-circle-outline",
+        "Select what the next problem is about",
+        enabled=lambda panel: bool(panel.problems),
+        section="problems",
+    ),
+)

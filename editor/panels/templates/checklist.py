@@ -1,0 +1,76 @@
+"""What is left to do for each role, and how to start on it. No Qt."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from editor.workspace import Workspace
+from synoptic.model import Part, Perform, Role, Slot, Surface, SynopticObject
+from synoptic.rigging.filling import can_derive, derive_role
+
+Way = Literal["joint", "make-part", "paint", "derive", "slot"]
+CAPTIONS: dict[Way, tuple[str, str]] = {
+    "joint": ("Hinge", "Click the edge on which it turns, or choose Slide above the viewport"),
+    "make-part": ("Pick", "Click the piece of the mesh"),
+    "paint": ("Paint", "Click it, or draw round it"),
+    "derive": ("Derive", "Work it out, and keep it up to date"),
+    "slot": ("Place", "Click a shelf, or any surface that faces up"),
+}
+
+
+@dataclass(frozen=True)
+class Item:
+    role_id: str
+    name: str
+    text: str
+    done: bool
+    optional: bool
+    ways: tuple[Way, ...]  # the best one first
+
+
+def checklist(obj: SynopticObject) -> list[Item]:
+    steps = [t.trigger.step for t in obj.transitions if isinstance(t.trigger, Perform)]
+    worked = {step.role for step in steps if step.travel is not None}
+    return [_item(obj, role, needs_joint=role.id in worked) for role in obj.roles]
+
+
+def next_item(items: list[Item]) -> Item | None:
+    """An optional role is only worth a stop when one click fills it."""
+    return next((i for i in items if not i.done and (not i.optional or "derive" in i.ways)), None)
+
+
+def _item(obj: SynopticObject, role: Role, needs_joint: bool) -> Item:
+    text, done = role.hint, bool(role.targets)
+    if done:
+        text = ", ".join(obj.by_id[target].name for target in role.targets)
+    ways: tuple[Way, ...] = ("paint",)
+    if role.kind == "part":
+        ways = ("joint",) if needs_joint else ("make-part",)
+        if needs_joint and any(part.joint is None for part in obj.bound(Part, role.id)):
+            text, done = f"{text} still needs a hinge or a slide.", False
+    elif role.kind == "slot":
+        ways = ("slot",)
+        if done and not any(slot.content for slot in obj.bound(Slot, role.id)):
+            text = f"{text}. Nothing is in it yet: select it, and choose its content in Properties."
+    elif done and not any(surface.patches for surface in obj.bound(Surface, role.id)):
+        text, done = f"{text} is empty.", False
+    elif can_derive(obj, role):
+        ways = ("derive", "paint")
+    return Item(role.id, role.name, text, done, role.optional, () if done else ways)
+
+
+def start(workspace: Workspace, role_id: str, way: Way) -> None:
+    role = workspace.obj.get(Role, role_id)
+    if way == "derive":
+        workspace.edit_in_background(
+            f"Derive {role.name}", lambda draft, progress: derive_role(draft, role_id, progress)
+        )
+        return
+    if role.targets:
+        workspace.select(*role.targets)
+    else:
+        workspace.pending_role = role_id
+        # A selected part tells the tool which is meant; a selected surface would be painted on.
+        keep = workspace.selected(Part) if role.kind == "part" else []
+        used = {target for other in workspace.obj.roles for target in other.targets}
+        workspace.select(*(part.id for part in keep if part.id not in used))
+    workspace.tool_requested.emit(f"paint-{role.kind}" if way == "paint" else way)

@@ -1,0 +1,36 @@
+"""The events that an object's machines send and hear."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from synoptic.model import Effect, Entity, OnEvent, SendEvent, State, SynopticObject, Transition
+
+
+def sent(obj: SynopticObject) -> set[str]:
+    effects = [effect for state in obj.states for effect in (*state.on_entry, *state.on_exit)]
+    effects += [effect for transition in obj.transitions for effect in transition.effects]
+    return {effect.event for effect in effects if isinstance(effect, SendEvent)}
+
+
+def heard(obj: SynopticObject) -> set[str]:
+    return {t.trigger.event for t in obj.transitions if isinstance(t.trigger, OnEvent)}
+
+
+def with_events_renamed(entity: Entity, names: Mapping[str, str]) -> Entity:
+    def renamed(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
+        return tuple(
+            SendEvent(names.get(effect.event, effect.event))
+            if isinstance(effect, SendEvent)
+            else effect
+            for effect in effects
+        )
+
+    if isinstance(entity, State):
+        return replace(entity, on_entry=renamed(entity.on_entry), on_exit=renamed(entity.on_exit))
+    if isinstance(entity, Transition):
+        trigger = entity.trigger
+        if isinstance(trigger, OnEvent):
+            trigger = OnEvent(names.get(trigger.event, trigger.event))
+        return replace(entity, trigger=trigger, effects=renamed(entity.effects))
+    return entity

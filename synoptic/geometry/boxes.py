@@ -101,7 +101,7 @@ def slab(mesh: Mesh) -> Box:
     """The box round a mesh, less handles: a flat thing is as thick as it is at its rim."""
     box = Box.around(mesh.vertices, upright_axes(mesh))
     thin, *wide = np.argsort(box.size).tolist()
-    if box.size[thin] > 0.6 * box.size[wide[0]]:
+    if box.size[thin] > 0.8 * box.size[wide[0]]:
         return box
     local = mesh.vertices @ box.axes.T
     rims = [

@@ -129,7 +129,7 @@ def _divided(part: Part, box: Box, progress: Progress) -> tuple[Sequence[Shape],
             if mesh is shape.mesh:
                 side.append(shape)
             elif mesh is not None:
-                # It stays in its node's frame, where importing again looks for the designer's moves.
+                # It keeps its node's frame, from which importing again reads the designer's moves.
                 side.append(replace(shape, mesh=mesh.transformed(np.linalg.inv(shape.to_object))))
     return inside, outside
 

@@ -21,6 +21,7 @@ SNAP_RAD = math.radians(4)
 _SAMPLES = 400
 _STEPS = 9
 _SLACK_M = 0.004  # things that only touch do not block one another
+_TALL_M = 1.0  # nothing taller than this folds down
 _DRAWER_OUT = 0.75
 _SLIDING_DOOR_OUT = 0.9
 
@@ -105,7 +106,8 @@ def likely_hinge(leaf: Leaf, pivot: ArrayLike | None = None) -> Joint:
     along = unit(edges[:, 1] - edges[:, 0])
     middles = edges.mean(axis=1)
     outward = unit(_away_from_rest(leaf) + 0.1 * np.array(FRONT))
-    preference = 0.05 * np.abs(along[:, 2]) + 0.02 * np.sign((middles - box.centre) @ outward)
+    upright = 1.0 if box.size[2] > _TALL_M else 0.05
+    preference = upright * np.abs(along[:, 2]) + 0.02 * np.sign((middles - box.centre) @ outward)
     if pivot is not None and is_on(box, pivot):
         offsets = np.linalg.norm(np.cross(np.asarray(pivot) - middles, along), axis=1)
         preference -= offsets

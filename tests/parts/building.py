@@ -40,7 +40,9 @@ def voxels(xs, ys, zs, filled):
 
 
 def frame():
-    return voxels([-0.1, 0, 0.9, 1.0], [-0.02, 0.1], [0, 2.0, 2.1], lambda i, j, k: i != 1 or k)
+    return voxels(
+        [-0.1, -0.002, 0.902, 1.0], [-0.02, 0.1], [0, 2.002, 2.1], lambda i, j, k: i != 1 or k
+    )
 
 
 def welded_door():

@@ -35,10 +35,11 @@ def hit_under(workspace: Workspace, pointer: Pointer) -> Hit | None:
     return pick(workspace.visible(), pointer.ray)
 
 
-def hits_around(workspace: Workspace, pointer: Pointer, radius_px: float = 8.0) -> list[Hit]:
+def hits_around(workspace: Workspace, pointer: Pointer) -> list[Hit]:
     """Under the pointer first, then close by: an edge is as often missed as hit."""
     visible = workspace.visible()
-    offsets = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]) * radius_px
+    cross = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
+    offsets = np.vstack([(0, 0), 7 * cross, 18 * cross])
     hits = (pick(visible, pointer.view.ray(pointer.pixel + offset)) for offset in offsets)
     return [hit for hit in hits if hit]
 

@@ -122,13 +122,15 @@ class Canvas(GLViewWidget):
         if item.renderer is None:
             return
         layer = item.renderer.layer
+        changed = False
         if self._refine or layer.holds(picture, rough=False):
             item.rough = False
-        elif not layer.holds(picture, rough=True):
+        elif changed := not layer.holds(picture, rough=True):
             item.rough = self._too_slow(picture, layer.fine_cost)
-            self._rest.start(_REST_MS)
         item.picture, self._refine = picture, False
         item.paint()
+        if changed or (item.rough and not self._rest.isActive()):
+            self._rest.start(_REST_MS)
 
     def _too_slow(self, picture: Picture, fine_cost: tuple[float, int] | None) -> bool:
         before, triangles = self._item.picture, picture.scene.triangles

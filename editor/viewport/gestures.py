@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from editor.viewport.widget import Viewport
 
 Move = Literal["orbit", "pan", "zoom"]
-Button, Modifier, Key = Qt.MouseButton, Qt.KeyboardModifier, Qt.Key
+Button = Qt.MouseButton
+Modifier = Qt.KeyboardModifier
+Key = Qt.Key
 
 ORBIT_RAD_PER_PX = 0.007
 _ZOOM_PER_PX = 0.005

@@ -29,7 +29,12 @@ class Look:
 
         if window.lightnessF() < 0.5:
             return cls(
-                shade(0.15), shade(0.21), shade(0.31), (1, 1, 1, 0.13), (0.75, 0.82, 0.92, 0.3), 0.6
+                shade(0.15),
+                shade(0.21),
+                shade(0.31),
+                (1, 1, 1, 0.13),
+                (0.78, 0.85, 0.95, 0.34),
+                0.6,
             )
         # Not white, so that white goods stand out.
         return cls(

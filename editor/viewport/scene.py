@@ -7,6 +7,7 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from editor.tools.overlay import Lines
 from editor.viewport import markers
@@ -29,7 +30,7 @@ _FLESH_M = 0.2  # no part of a body is farther than this from a joint
 _mesh_corners: WeakKeyDictionary[Mesh, Array] = WeakKeyDictionary()
 
 
-def box_corners(points: Array) -> Array:
+def box_corners(points: NDArray[np.floating]) -> Array:
     """The eight corners of the box around some points."""
     # Column by column is many times faster than along an axis.
     limits = np.array([(column.min(), column.max()) for column in points.T], float)
@@ -155,7 +156,7 @@ def scene_of(
             patches = (patch for patch in surface.patches if patch.faces)
             scene.patches += [PlacedPatch(patch, surface.kind, to_world, how) for patch in patches]
 
-    size_m = float(np.ptp(_stack(map(corners_of, own)), axis=0).max()) if own else 1.0
+    size_m = _middle_side_m(obj) if obj.slots else 0.0
     for slot in obj.slots:
         if slot.part in hidden:
             continue
@@ -195,8 +196,17 @@ def _contents(slot: Slot, slot_to_world: Array) -> Iterator[Placed]:
             yield from _contents(inner, slot_to_world @ slot_to_object(inner))
 
 
+def _corners_at_rest(obj: SynopticObject) -> Array:
+    return _stack(map(corners_of, _drawable(obj.placed())))
+
+
+def _middle_side_m(obj: SynopticObject) -> float:
+    corners = _corners_at_rest(obj)
+    return float(np.median(np.ptp(corners, axis=0))) if len(corners) else 1.0
+
+
 def _beside(obj: SynopticObject) -> Array:
-    corners = _stack(map(corners_of, _drawable(obj.placed())))
+    corners = _corners_at_rest(obj)
     left, front, _ = corners.min(axis=0) if len(corners) else (-0.5, 0.0, 0.0)
     back = corners[:, 1].max() if len(corners) else 0.0
-    return translation((left - _FIGURE_GAP_M, min((front + back) / 2, front + 0.4), 0.0))
+    return translation((left - _FIGURE_GAP_M, min((front + back) / 2, front + 0.2), 0.0))

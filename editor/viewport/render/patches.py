@@ -20,6 +20,7 @@ from synoptic.model import Patch
 # In the order of drawing. None writes depth, so where two overlap both show, and steadily.
 _PATTERNS = {"positive": "DOTS", "negative": "STRIPES", "interaction": "SOLID"}
 _PERIOD_PX = 17
+_MOST_SLACK_M = 0.006
 _CREASE_COS = math.cos(math.radians(60))
 
 
@@ -29,6 +30,7 @@ class UploadedPatch:
     fill: Geometry
     border: Geometry
     closed: bool
+    slack_m: float  # a hull of few corners cuts into the curved mesh that it stands for
 
 
 def border_of(triangles: Array) -> tuple[Array, bool]:
@@ -53,7 +55,9 @@ def upload_patch(device: Device, patch: Patch) -> UploadedPatch:
     def make() -> UploadedPatch:
         border, closed = border_of(patch.triangles)
         fill = Geometry(device, {"position": patch.triangles.reshape(-1, 3)})
-        return UploadedPatch(patch, fill, ribbons(device, border), closed)
+        size_m = float(np.median(np.ptp(patch.triangles, axis=(0, 1))))
+        slack_m = min(0.08 * size_m, _MOST_SLACK_M) if closed else 0.0
+        return UploadedPatch(patch, fill, ribbons(device, border), closed, slack_m)
 
     return device.keep("patch", id(patch), make)
 
@@ -68,10 +72,11 @@ def draw_patches(
             uploaded = upload_patch(device, placed.patch)
             # The pattern sticks to the surface, and halves or doubles to stay legible.
             period_m = view.metres_per_pixel(placed.corners.mean(axis=0)) * _PERIOD_PX
+            lifted = {**shared, "lift_m": uploaded.slack_m}
             use(
                 device,
                 "patch",
-                shared,
+                lifted,
                 pattern,
                 to_world=placed.to_world,
                 color=color,
@@ -83,4 +88,4 @@ def draw_patches(
                 GL.glEnable(GL.GL_CULL_FACE)
             uploaded.fill.draw()
             GL.glDisable(GL.GL_CULL_FACE)
-            draw_ribbons(device, uploaded.border, shared, placed.to_world, rim, 1.8)
+            draw_ribbons(device, uploaded.border, lifted, placed.to_world, rim, 1.8)

@@ -45,6 +45,7 @@ class Picture:
             "size_px": (view.width_px, view.height_px),
             "pixel_ratio": self._ratio(rough),
             "pixel_angle": 2 / (view.projection[1, 1] * view.height_px),
+            "lift_m": 0.0,
             "to_light": TO_LIGHT,
             "to_fill": _TO_FILL @ self.camera.axes,
         }

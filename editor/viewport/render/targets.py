@@ -7,6 +7,7 @@ from editor.viewport.render.device import Device
 from editor.viewport.render.picture import Picture
 
 Size = tuple[int, int]
+Area = tuple[int, int, int, int]
 
 
 class Target:
@@ -19,7 +20,7 @@ class Target:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.name)
         GL.glViewport(0, 0, *self.size_px)
 
-    def copy_to(self, other: "Target", bits: int, area: tuple[int, ...] | None = None) -> None:
+    def copy_to(self, other: "Target", bits: int, area: Area | None = None) -> None:
         corners = area or (0, 0, *self.size_px)
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.name)
         GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, other.name)

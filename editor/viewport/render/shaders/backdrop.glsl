@@ -25,7 +25,7 @@ uniform vec4 across_color;
 uniform vec4 along_color;
 
 // Lines fade out before they come close enough together to shimmer.
-float lines(vec2 at, vec2 px_per_m, float cell) {
+float grid_lines(vec2 at, vec2 px_per_m, float cell) {
     vec2 away_px = abs(fract(at / cell + 0.5) - 0.5) * cell * px_per_m;
     vec2 ink = clamp(0.5 + 0.5 * pixel_ratio - away_px, 0.0, 1.0);
     ink *= clamp(cell * px_per_m / (9.0 * pixel_ratio) - 0.3, 0.0, 1.0);
@@ -40,8 +40,8 @@ void main() {
     float pool = 1.0 / (1.0 + dot(offset, offset));
     pool *= pool;
 
-    float ink = max(0.45 * fine_strength * lines(at, px_per_m, cell_m),
-                    lines(at, px_per_m, 10.0 * cell_m));
+    float ink = max(0.45 * fine_strength * grid_lines(at, px_per_m, cell_m),
+                    grid_lines(at, px_per_m, 10.0 * cell_m));
     vec2 axis = 0.55 * clamp(0.5 + 0.7 * pixel_ratio - abs(at) * px_per_m, 0.0, 1.0);
     vec3 rgb = mix(ground, grid.rgb, grid.a * ink * grid_shown);
     rgb = mix(rgb, across_color.rgb, axis.y * grid_shown);

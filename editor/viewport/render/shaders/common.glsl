@@ -35,8 +35,9 @@ mat4x3 placement() { return mat4x3(to_world); }
 
 // Moved along the line of sight: on the same pixel, but in front of what it lies on.
 uniform float lift_px;
+uniform float lift_m;
 vec4 lifted(vec3 point) {
-    float metres = lift_px * pixel_angle * abs((world_to_clip * vec4(point, 1)).w);
+    float metres = lift_m + lift_px * pixel_angle * abs((world_to_clip * vec4(point, 1)).w);
     return world_to_clip * vec4(point + toward_eye(point) * metres, 1);
 }
 #else

@@ -17,7 +17,7 @@ void main() {
 #ifdef SOLID
     vec3 n = flat_normal(point);
     float shade = 0.68 + 0.24 * max(dot(n, to_fill), 0.0) + 0.18 * max(dot(n, to_light), 0.0);
-    result = with_opacity(color.rgb * shade, 0.8 + boost);
+    result = with_opacity(color.rgb * shade, 0.76 + boost);
 #else
     vec3 n = abs(flat_normal(at_rest)) * vec3(1.0, 1.02, 1.04);  // no ties at 45 degrees
     vec3 cells = at_rest / period_m;

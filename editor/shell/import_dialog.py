@@ -4,7 +4,6 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -60,7 +59,7 @@ class ImportDialog(QDialog):
         self.form = Form()
         self.form.setFixedWidth(330)
         self.height_field = self._add_rows(self.form)
-        self.height_field.textEdited.connect(self._show_typed_height)
+        self.height_field.textChanged.connect(self._show_typed_height)
         for field in self.form.findChildren(QuantityEdit):
             field.refused.connect(self._note_refusal)
 
@@ -90,7 +89,8 @@ class ImportDialog(QDialog):
     def accept(self) -> None:
         for field in self.form.findChildren(QuantityEdit):
             field.finish()
-        if not self._fault and not self._typing_refused:
+        refused, self._typing_refused = self._typing_refused, False
+        if self.import_button.isEnabled() and not refused:
             super().accept()
 
     def _add_rows(self, form: Form) -> QuantityEdit:
@@ -179,12 +179,13 @@ class ImportDialog(QDialog):
             height_m = parse_quantity(text, "length")
         except QuantityError:
             height_m = 0.0
-        usable = _HEIGHTS_M[0] <= height_m <= _HEIGHTS_M[1]
+        usable = self.height_field.isModified() and _HEIGHTS_M[0] <= height_m <= _HEIGHTS_M[1]
         self._show(replace(self._options, height_m=height_m) if usable else self._options)
         self.form.refresh()
 
     def _show(self, options: ImportOptions) -> float | None:
         """Gives the height that the options lead to."""
+        self._typing_refused = False
         try:
             corners = imported_bounds(self._scene, options)
         except EditError as error:
@@ -198,7 +199,7 @@ class ImportDialog(QDialog):
         self.preview.show_options(options)
         return height
 
-    def _note_refusal(self) -> None:
-        """The Enter that a field has just refused goes on to the dialog, which must stay open."""
-        self._typing_refused = True
-        QTimer.singleShot(0, self, lambda: setattr(self, "_typing_refused", False))
+    def _note_refusal(self, reason: str) -> None:
+        """The Enter or the click that ended the typing goes on to Import, which must not act."""
+        self._fault, self._typing_refused = reason, True
+        self.form.refresh()

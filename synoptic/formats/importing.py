@@ -1,7 +1,7 @@
 """From a mesh file to an object: upright, facing front, at its real size and on the floor."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,7 +11,7 @@ from synoptic.errors import EditError
 from synoptic.formats.files import PathLike
 from synoptic.formats.readers.scene import SourceScene, UpAxis
 from synoptic.formats.readers.tidying import readable
-from synoptic.formats.reading import MESH_SUFFIXES, read_mesh
+from synoptic.formats.reading import MESH_SUFFIXES, digest_of, read_mesh
 from synoptic.geometry.frames import (
     UP,
     Y_UP_TO_Z_UP,
@@ -23,8 +23,9 @@ from synoptic.geometry.frames import (
     translation,
     vec3,
 )
-from synoptic.geometry.mesh import bounds
+from synoptic.geometry.mesh import Mesh, bounds
 from synoptic.model import Draft, Part, Shape, Source, SynopticObject
+from synoptic.model.objects import ImportedNode
 from synoptic.progress import Progress, silent
 
 __all__ = [
@@ -36,9 +37,10 @@ __all__ = [
     "import_mesh",
     "import_transform",
     "imported_bounds",
-    "parts_of",
+    "meshes_digest",
     "read_mesh",
     "size_warning",
+    "source_of",
 ]
 
 Units = Literal["m", "cm", "mm", "in", "ft"]
@@ -84,12 +86,24 @@ def build_object(scene: SourceScene, options: ImportOptions | None = None) -> Sy
     return SynopticObject(
         name=readable(scene.path.stem) or "Object",
         portable=bool((high - low).max() < _LARGEST_PORTABLE_M and not options.mount_m),
-        source=Source(str(scene.path), rows(to_object), scene.digest),
-        parts=parts_of(scene, to_object),
+        source=source_of(scene, to_object),
+        parts=_parts_of(scene, to_object),
     )
 
 
-def parts_of(scene: SourceScene, to_object: Array) -> tuple[Part, ...]:
+def source_of(scene: SourceScene, to_object: Array) -> Source:
+    nodes = (
+        ImportedNode(node.name, meshes_digest(node.meshes), rows(node.to_file))
+        for node in scene.nodes
+    )
+    return Source(str(scene.path), rows(to_object), scene.digest, tuple(nodes))
+
+
+def meshes_digest(meshes: Iterable[Mesh]) -> str:
+    return digest_of(" ".join(mesh.key for mesh in meshes).encode())
+
+
+def _parts_of(scene: SourceScene, to_object: Array) -> tuple[Part, ...]:
     """A part for each node, in the same order."""
     namer = Draft(SynopticObject(""))
     parts: list[Part] = []

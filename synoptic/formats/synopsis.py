@@ -87,7 +87,7 @@ def decode(data: dict[str, Any], meshes: Mapping[str, Mesh], path: Path) -> Syno
 
     def mesh_by_key(_type: type, key: Any) -> Mesh:
         if not isinstance(key, str) or key not in meshes:
-            raise ValueError(f"No mesh has the key {key!r}")
+            raise ValueError(f"A mesh was lost or its key mistyped: there is no {key!r}")
         return meshes[key]
 
     fields = {key: value for key, value in data.items() if key not in _HEADER}

@@ -64,6 +64,17 @@ def _in_any_case(folder: Path, relative: str) -> Path | None:
         return None
 
 
+def _bare_png(data: bytes) -> bytes:
+    """The same pixels, without the gamma and colour profiles that glTF does not allow."""
+    pieces, start = [data[:8]], 8
+    while start < len(data):
+        end = start + 12 + int.from_bytes(data[start : start + 4], "big")
+        if data[start + 4 : start + 8] in (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"IEND"):
+            pieces.append(data[start:end])
+        start = end
+    return b"".join(pieces)
+
+
 class Textures:
     """The images of one mesh file, as PNG or JPEG. One that cannot be had is a warning."""
 
@@ -84,7 +95,7 @@ class Textures:
             with Image.open(io.BytesIO(data), formats=_IMAGE_FORMATS) as image:
                 image.load()
                 if image.format in ("PNG", "JPEG"):
-                    return data
+                    return _bare_png(data) if image.format == "PNG" else data
                 png = io.BytesIO()
                 image.convert("RGBA").save(png, "PNG", compress_level=3)
                 return png.getvalue()

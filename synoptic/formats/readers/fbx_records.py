@@ -86,8 +86,10 @@ class _Records:
             (value,) = struct.unpack_from(layout, self._data, at + 1)
             at += 1 + struct.calcsize(layout)
             if code in "SR":
-                value, at = self._data[at : at + value], at + value
-            yield value
+                yield self._data[at : at + value]
+                at += value
+            else:
+                yield value
 
 
 def _images(records: _Records, objects: list[_Record], links: list[_Record]) -> dict[str, bytes]:

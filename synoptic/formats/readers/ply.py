@@ -138,7 +138,7 @@ def _meshes(vertex: Columns, face: Columns, material: Material, name: str) -> tu
     corners, counts = face[key].astype(np.int32), face[f"#{key}"].astype(np.intp)
     if corners.size and not 0 <= corners.min() <= corners.max() < len(positions):
         raise damaged(name, "a face uses a vertex that does not exist")
-    triangles = triangulate(positions, corners, counts)
+    triangles: NDArray[Any] = triangulate(positions, corners, counts)
     normals, colors = _stack(vertex, "nx", "ny", "nz"), vertex.get("color")
     uv = next((found for pair in _UV_NAMES if (found := _stack(vertex, *pair)) is not None), None)
     has_corner_uv = len(face.get("texcoord", ())) == 2 * len(corners)

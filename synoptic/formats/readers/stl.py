@@ -51,7 +51,7 @@ def _binary_mesh(data: bytes, count: int) -> Mesh:
 
 def _text_solids(text: str, name: str, progress: Progress) -> list[SourceNode]:
     _, *pieces = _SOLID.split(text)
-    nodes = []
+    nodes: list[SourceNode] = []
     for label, body in zip(pieces[::2], map(str.lower, pieces[1::2]), strict=True):
         progress(2 * len(nodes) / len(pieces), "Reading faces")
         if "endsolid" not in body and "end solid" not in body:

@@ -86,7 +86,8 @@ class Actions(QObject):
         """Menus that `order` does not name come after those that it does, but before Help."""
         tops = [*order, *(bound.command.menu.split("/")[0] for bound in self)]
         used = {bound.command.menu.split("/")[0] for bound in self}
-        mnemonics: set[str] = set()
+        keys = (key.toString() for bound in self for key in bound.action.shortcuts())
+        mnemonics = {key.removeprefix("Alt+").lower() for key in keys if key.startswith("Alt+")}
         for name in sorted(dict.fromkeys(tops), key=lambda name: name == "Help"):
             if name in used:
                 menu = bar.addMenu(_with_mnemonic(name, mnemonics))

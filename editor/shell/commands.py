@@ -7,7 +7,7 @@ from editor import theme
 from editor.command import Command
 from editor.graph import panel as graph
 from editor.panels import problems, templates
-from editor.preview import panel as preview
+from editor.preview import commands as preview
 from editor.shell.exporting import choose_and_export
 from editor.shell.help import show_about, show_shortcuts
 from editor.shell.shelf import GROUPS, TOOLS
@@ -35,7 +35,7 @@ def add_all(window: "Window") -> None:
     add(templates.COMMANDS, of_tab(lambda tab: tab.templates))
     add(graph.COMMANDS, of_tab(lambda tab: tab.graph))
     add(problems.COMMANDS, of_tab(lambda tab: tab.problems))
-    add(preview.COMMANDS, of_tab(lambda tab: tab.preview))
+    add(preview.COMMANDS, of_tab(lambda tab: tab.preview.player))
     add(viewport.COMMANDS, of_tab(lambda tab: tab.viewport))
     add(LAYOUT, of_tab(lambda _: window.workbench))
     add(APPLICATION, lambda: window)
@@ -78,11 +78,11 @@ def _rename(window: "Window", tab: DocumentTab) -> None:
 def _tool_commands() -> Iterator[Command[DocumentTab]]:
     tools = {tool.id: tool for tool in TOOLS}
     for section, group in GROUPS.items():
-        for tool_id in group:
-            yield _tool_command(tools[tool_id], section)
+        for tool_id, (_, tip) in group.items():
+            yield _tool_command(tools[tool_id], tip, section)
 
 
-def _tool_command(tool: type[Tool], section: str) -> Command[DocumentTab]:
+def _tool_command(tool: type[Tool], tip: str, section: str) -> Command[DocumentTab]:
     return Command(
         f"tool-{tool.id}",
         tool.title,
@@ -90,6 +90,7 @@ def _tool_command(tool: type[Tool], section: str) -> Command[DocumentTab]:
         lambda tab: tab.use_tool(tool.id),
         (tool.shortcut,) if tool.shortcut else (),
         tool.icon,
+        tip,
         checked=lambda tab: tab.tool.id == tool.id,
         section=section,
     )

@@ -29,6 +29,12 @@ def ask_file_to_read(parent: QWidget, title: str, *filters: str) -> Path | None:
     return _chosen(dialog)
 
 
+def ask_folder(parent: QWidget, title: str) -> Path | None:
+    dialog = QFileDialog(parent, title, _last_folder())
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    return _chosen(dialog)
+
+
 def ask_file_to_write(parent: QWidget, title: str, kind: str, suggestion: Path) -> Path | None:
     """The answer has the suggestion's suffix. A bare name starts in the folder last used."""
     suffix = suggestion.suffix

@@ -115,6 +115,7 @@ class Files:
         self._window.add_document(workspace, path)
         if blank:
             self._window.remove_document(blank)
+        self._window.workbench.bring_forward("Templates" if imported else "Outliner")
         self._remember(path)
 
     def _write(self, tab: DocumentTab, path: Path, then: Callable[[], object] | None) -> None:

@@ -4,7 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QPushButton,
+    QSizePolicy,
+    QToolBar,
+    QToolButton,
+    QWidget,
+)
 
 from editor.tools.tool import Button, Choice, Number, Option, Toggle, Tool
 from editor.widgets.fields import ChoiceBox
@@ -66,6 +74,7 @@ class OptionsBar(QToolBar):
     @staticmethod
     def _cell(*widgets: QWidget) -> QWidget:
         cell = QWidget()
+        cell.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         layout = QHBoxLayout(cell)
         layout.setContentsMargins(6, 0, 6, 0)
         layout.setSpacing(5)

@@ -11,23 +11,29 @@ from editor.tools.tool import Tool
 
 TOOLS: tuple[type[Tool], ...] = (*parts.TOOLS, *painting.TOOLS, GhostHandTool)
 
-GROUPS: dict[str, dict[str, str]] = {
-    "arrange": {"select": "Select", "move": "Move", "rotate": "Rotate", "scale": "Scale"},
+# By tool id: its caption, and what it is for.
+GROUPS: dict[str, dict[str, tuple[str, str]]] = {
+    "arrange": {
+        "select": ("Select", "Pick parts, surfaces and slots"),
+        "move": ("Move", "Drag the arrows, or type a distance"),
+        "rotate": ("Rotate", "Drag the rings, or type an angle"),
+        "scale": ("Scale", "Drag the handles, or type a factor"),
+    },
     "build": {
-        "make-part": "Part",
-        "cut": "Cut",
-        "block": "Block",
-        "joint": "Joint",
-        "pose": "Pose",
-        "slot": "Slot",
+        "make-part": ("Part", "Make a part of a node, a loose piece or some faces"),
+        "cut": ("Cut", "Cut a door or a lid out of a welded mesh"),
+        "block": ("Block", "Build from boxes and cylinders"),
+        "joint": ("Joint", "Put a hinge on an edge, or a slide on a face"),
+        "pose": ("Pose", "Move a part by hand, and have its joint worked out"),
+        "slot": ("Slot", "Mark a place that holds another object"),
     },
     "paint": {
-        "paint-interaction": "Touch",
-        "paint-positive": "Stand",
-        "paint-negative": "Keep Out",
-        "patch": "Patch",
-        "sensor": "Sensor",
-        "hand": "Hand",
+        "paint-interaction": ("Touch", "Where a hand or a foot goes"),
+        "paint-positive": ("Stand", "Where an agent should be"),
+        "paint-negative": ("Keep Out", "Where an agent must not be"),
+        "patch": ("Patch", "Move, reshape or delete what was painted"),
+        "sensor": ("Sensor", "Add a free-standing box or disc"),
+        "hand": ("Hand", "Show and set how a hand meets a surface"),
     },
 }
 _AFTER_THE_TOOLS = {"undo": "Undo", "redo": "Redo", "save": "Save", "export": "Export"}
@@ -38,12 +44,12 @@ class Shelf(QToolBar):
         super().__init__("Tools")
         self.setObjectName("shelf")
         self.setMovable(False)
-        self.setIconSize(QSize(22, 22))
+        self.setIconSize(QSize(20, 20))
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         for number, group in enumerate(GROUPS.values()):
             if number:
                 self.addSeparator()
-            for tool_id, caption in group.items():
+            for tool_id, (caption, _) in group.items():
                 self._add(actions, f"tool-{tool_id}", caption)
         for kind in ("interaction", "positive", "negative"):
             action = actions[f"tool-paint-{kind}"]

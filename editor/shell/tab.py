@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from editor.graph.panel import GraphPanel
@@ -19,6 +19,7 @@ from editor.tools.parts import keep_derived_fresh
 from editor.tools.tool import Tool
 from editor.viewport.widget import Viewport
 from editor.workspace import Workspace
+from synoptic.model import Part, Slot, Surface
 
 _RESTING_TOOL = "select"
 _INPUT = {
@@ -57,6 +58,8 @@ class DocumentTab(QWidget):
         self.source_mesh = SourceMesh(workspace, self.banner, self)
         keep_derived_fresh(workspace)
 
+        self.setProperty("look", "panel")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -75,6 +78,7 @@ class DocumentTab(QWidget):
             signal.connect(self._announce)
         workspace.tool_requested.connect(self.use_tool)
         self.problems.count_changed.connect(self._count_problems)
+        self.problems.place_shown.connect(self._frame_problem)
         self.viewport.escaped.connect(self.escape)
         self.viewport.canvas.installEventFilter(self)
         self.use_tool(_RESTING_TOOL)
@@ -139,6 +143,10 @@ class DocumentTab(QWidget):
 
     def _announce(self) -> None:
         self.changed.emit()
+
+    def _frame_problem(self) -> None:
+        if any(self.workspace.selected(kind) for kind in (Part, Surface, Slot)):
+            self.viewport.frame_selection()
 
     def _count_problems(self, count: int) -> None:
         self.problem_count = count

@@ -109,14 +109,15 @@ class WelcomePage(QWidget):
             item.setSizeHint(_THUMBNAIL + QSize(14, self.fontMetrics().height() + 24))
             self._undrawn.append((item, path))
         column = QVBoxLayout()
-        column.addSpacing(14)
+        column.setSpacing(6)
+        column.addSpacing(21)
         for text, look in (
             ("Samples", "heading"),
             ("Open one and press Play to watch an agent use it.", "muted"),
         ):
             column.addWidget(label := plain_label(text, look=look))
             label.setIndent(4)
-        column.addSpacing(12)
+        column.addSpacing(14)
         column.addWidget(view, 1)
         return column
 

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from editor.shell.tab import DocumentTab
     from editor.workspace import Workspace
 
-_ABOUT_THE_SELECTION = ("Object", "Surface")
+_ABOUT_THE_SELECTION = ("Object", "Surface", "View:parts")  # a menu, or one of its sections
 
 
 class Window(QMainWindow):
@@ -233,12 +233,15 @@ class Window(QMainWindow):
         self.commands.refresh()
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addActions([self.commands["rename"], self.commands["delete"]])
-        for name in _ABOUT_THE_SELECTION:
+        menu.addActions([self.commands[i] for i in ("rename", "delete", "view.frame-selection")])
+        for place in _ABOUT_THE_SELECTION:
             menu.addSeparator()
-            menu.addActions(
-                [b.action for b in self.commands if b.command.menu.startswith(name) and b.enabled]
-            )
+            for bound in self.commands:
+                if (
+                    f"{bound.command.menu}:{bound.command.section}".startswith(place)
+                    and bound.enabled
+                ):
+                    menu.addAction(bound.action)
         menu.popup(position)
 
     def _close_at(self, index: int) -> None:

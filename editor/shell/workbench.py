@@ -70,6 +70,10 @@ class Workbench(QMainWindow):
         self.docks[name].show()
         self.docks[name].raise_()
 
+    def bring_forward(self, name: str) -> None:
+        """Unlike `reveal`, this leaves a closed panel closed."""
+        self.docks[name].raise_()
+
     def is_showing(self, name: str) -> bool:
         """Open, and not behind another panel's tab."""
         return not self.docks[name].visibleRegion().isEmpty()

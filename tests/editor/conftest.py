@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QSettings, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings, Qt, QTimer
 
 from editor import theme
 from editor.shell import samples
@@ -9,6 +9,7 @@ from editor.shell.preferences import Preferences
 from editor.shell.window import Window
 from editor.viewport.setup import prepare_opengl
 from tests.editor.driving import Designer
+from tests.editor.things import open_saved
 
 if QCoreApplication.instance() is None:
     prepare_opengl()
@@ -26,7 +27,27 @@ def preferences(qapp, tmp_path_factory):
 
 
 @pytest.fixture
-def make_window(qapp, qtbot, preferences, monkeypatch):
+def no_forgotten_dialog(qapp):
+    """A modal dialog that nobody answers fails the test, which would otherwise hang."""
+    seen, forgotten = [], []
+
+    def look():
+        dialog = qapp.activeModalWidget()
+        if dialog is not None and dialog in seen:
+            forgotten.append(dialog.windowTitle())
+            dialog.reject()
+        seen[:] = [dialog]
+
+    timer = QTimer(interval=20_000)
+    timer.timeout.connect(look)
+    timer.start()
+    yield
+    timer.stop()
+    assert forgotten == []
+
+
+@pytest.fixture
+def make_window(qapp, qtbot, preferences, monkeypatch, no_forgotten_dialog):
     """Opens windows as the program does. The test fails if a thread outlives them."""
     threads_before = set(threading.enumerate())
     windows = []
@@ -68,3 +89,10 @@ def window(make_window):
 @pytest.fixture
 def designer(window):
     return Designer(window)
+
+
+@pytest.fixture
+def at_cupboard(designer, tmp_path):
+    """The designer, with tmp_path/cupboard.synoptic open."""
+    open_saved(designer, tmp_path / "cupboard.synoptic")
+    return designer

@@ -31,7 +31,7 @@ class PartPage(Page[Part]):
 
         self.heading("Joint")
         self.choice("Type", _JOINTS, self._type, self._set_type)
-        for command_id in ("ADD_HINGE", "ADD_SLIDE"):
+        for command_id in ("add-hinge", "add-slide"):
             self.command_button(command_id, visible=lambda: self._type() is None)
         self.vector(
             "Point",
@@ -51,8 +51,8 @@ class PartPage(Page[Part]):
         )
         self._add_range_rows("hinge", "angle")
         self._add_range_rows("slide", "length")
-        self.command_button("FLIP", visible=self._type)
-        self.command_button("SWEEP", visible=lambda: self._type() and not self._has_sweep())
+        self.command_button("flip-joint", visible=self._type)
+        self.command_button("derive-sweep", visible=lambda: self._type() and not self._has_sweep())
 
     @property
     def _joint(self) -> Joint:
@@ -100,7 +100,7 @@ class PartPage(Page[Part]):
 
     def _set_type(self, joint_type: JointType | None) -> None:
         if joint_type != self._type():
-            self.run({None: "REMOVE", "hinge": "ADD_HINGE", "slide": "ADD_SLIDE"}[joint_type])
+            self.run({None: "remove-joint", "hinge": "add-hinge", "slide": "add-slide"}[joint_type])
 
     def _set_limit(self, end: int, value: float) -> None:
         low, high = self._joint.limits

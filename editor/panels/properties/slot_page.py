@@ -45,7 +45,7 @@ class SlotPage(Page[Slot]):
             self._choose,
             tip="The object that starts in this slot. A copy of it is kept in this file",
         )
-        self.command_button("REACH")
+        self.command_button("derive-reach")
 
     def _contents(self) -> dict[object, str]:
         content = self.entity.content

@@ -44,7 +44,7 @@ class SurfacePage(Page[Surface]):
         )
         self.note("Extent", self._extent)
         self.note("Derived", self._derivation, visible=lambda: self.entity.derived)
-        self.command_button("TAKE_OVER", visible=lambda: self.entity.derived)
+        self.command_button("take-over", "Take Over", visible=lambda: self.entity.derived)
 
         def touched() -> bool:
             return self.entity.kind == "interaction"
@@ -80,7 +80,7 @@ class SurfacePage(Page[Surface]):
             tip="How readily the trunk bends to reach it: from upright to leaning in",
             visible=touched,
         )
-        self.command_button("REACH", visible=touched)
+        self.command_button("derive-reach", visible=touched)
 
     def _extent(self) -> str:
         surface = self.entity

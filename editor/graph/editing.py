@@ -1,13 +1,13 @@
 """What the designer does to a diagram. Each function is one undo step."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from editor.graph.boxes import Box
 from editor.graph.captions import Line
 from editor.graph.diagram import Diagram
 from editor.graph.layout import leaf_size
 from editor.workspace import Workspace
-from synoptic.model import Draft, Entity, Machine, Perform, State, Transition
+from synoptic.model import Draft, Entity, Machine, Perform, Prop, State, SynopticObject, Transition
 from synoptic.model.edits import actions, machines
 from synoptic.model.edits.fragments import Fragment, paste_states
 from synoptic.model.edits.suggestions import likely_trigger
@@ -101,7 +101,7 @@ def move(
     diagram: Diagram,
     state_ids: Collection[str],
     offset: complex,
-    parents: dict[str, str | None] | None = None,
+    parents: Mapping[str, str | None] | None = None,
 ) -> None:
     """`parents` has the new parent of each state that changes its own."""
     parents = parents or {}
@@ -151,5 +151,15 @@ def paste(
         machines.place_states(draft, placed)
     if workspace.obj is not before:
         workspace.select(*corners)
-        if added := [role.name for role in workspace.obj.roles[len(before.roles) :]]:
-            workspace.informed.emit(f"Added roles that are not yet bound: {', '.join(added)}.")
+        _tell_what_is_missing(workspace, before, fragment)
+
+
+def _tell_what_is_missing(workspace: Workspace, before: SynopticObject, fragment: Fragment) -> None:
+    news = []
+    if added := [role.name for role in workspace.obj.roles[len(before.roles) :]]:
+        news.append(f"These roles came along and need binding: {', '.join(added)}.")
+    steps = (t.trigger.step for t in fragment.transitions if isinstance(t.trigger, Perform))
+    if any(step.prop and before.find(Prop, step.prop) is None for step in steps):
+        news.append("Props are not copied: add the prop, then choose it as the steps’ target.")
+    if news:
+        workspace.informed.emit(" ".join(news))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from editor.graph.boxes import Box
@@ -93,11 +94,28 @@ def _wound(
 ) -> dict[str, complex]:
     gaps = _gaps(columns, links)
     stacks = [_stacked(column, sizes) for column in columns]
+    turns = _turns(columns, links)
     for scale in _SCALES:
-        corners = _wind(stacks, gaps, room.real / scale)
+        corners = _wind(stacks, gaps, turns, room.real / scale)
         if _bounds(corners, sizes).size.imag <= room.imag / scale:
             break
     return corners
+
+
+def _turns(columns: Sequence[Mapping[str, float]], links: Sequence[Link]) -> set[int]:
+    """The columns that may start a row: lone states that follow one, with few arrows passing."""
+    rank = {key: index for index, column in enumerate(columns) for key in column}
+    change = [0] * (len(columns) + 1)
+    for source, target, _ in links:
+        if source in rank and abs(rank[source] - rank[target]) > 1:
+            change[min(rank[source], rank[target]) + 1] += 1
+            change[max(rank[source], rank[target]) + 1] -= 1
+    passing = list(accumulate(change))
+    return {
+        index
+        for index in range(1, len(columns))
+        if len(columns[index]) == len(columns[index - 1]) == 1 and passing[index] <= 1
+    }
 
 
 def _gaps(columns: Sequence[Mapping[str, float]], links: Sequence[Link]) -> list[complex]:
@@ -129,21 +147,21 @@ def _stacked(column: Mapping[str, float], sizes: Mapping[str, complex]) -> dict[
 
 
 def _wind(
-    stacks: Sequence[Mapping[str, Box]], gaps: Sequence[complex], width: float
+    stacks: Sequence[Mapping[str, Box]], gaps: Sequence[complex], turns: set[int], width: float
 ) -> dict[str, complex]:
-    """Left to right, then down and back. A row turns only between two lone states."""
+    """Left to right, then down and back."""
     spans = [Box.around(stack.values()) for stack in stacks]
     rows: list[dict[int, float]] = [{0: spans[0].right}]  # the x of each column's middle
     for index in range(1, len(stacks)):
         heading = 1 if len(rows) % 2 else -1
         last, half = rows[-1][index - 1], spans[index].right
         x = last + heading * (spans[index - 1].right + gaps[index].real + half)
-        can_turn = len(stacks[index]) == len(stacks[index - 1]) == 1 and len(rows[-1]) > 1
-        if can_turn and not half - 20 <= x <= width - half:
+        if index in turns and len(rows[-1]) > 1 and not half - 20 <= x <= width - half:
             rows.append({index: last})
         else:
             rows[-1][index] = x
-    corners, top = {}, 0.0
+    corners: dict[str, complex] = {}
+    top = 0.0
     for number, row in enumerate(rows):
         band = Box.around(spans[index] for index in row)
         top += gaps[min(row)].imag if number else 0

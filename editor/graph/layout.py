@@ -67,6 +67,13 @@ class Layout:
         if not inside:
             return {state.id: Box.at(0j, leaf_size(caption, is_initial(self._obj, state)))}
         held = Box.around(inside.values())
+        regions = [child.id for child in self._obj.children(state.id) if state.parallel]
+        if all(inside[key].left == held.left for key in regions):  # in a column: one width
+            inside |= {
+                key: inside[key]._replace(right=held.right)
+                for key in regions
+                if self._obj.children(key)
+            }
         margin = _CURVE_ROOM if self._has_curves(state.id) else 0
         box = held.grown(_PADDING)
         box = box._replace(
@@ -100,12 +107,12 @@ class Layout:
             if link.source != link.target and link.source in main and link.target in main
         ]
         if aside:  # leaves the arrows to it room to slant
-            links = [link._replace(label_size=link.label_size + 70) for link in links]
+            links = [link._replace(label_size=link.label_size + 130) for link in links]
         corners = arrange(main, links, room)
         bounds = Box.around(Box.at(corner, sizes[key]) for key, corner in corners.items())
         x = bounds.centre.real - (sum(sizes[key].real + 60 for key in aside) - 60) / 2
         for key in aside:
-            corners[key] = complex(x, bounds.bottom + 64)
+            corners[key] = complex(x, bounds.bottom + 84)
             x += sizes[key].real + 60
         return corners
 

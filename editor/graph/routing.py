@@ -120,7 +120,8 @@ class Router:
                     continue
                 if (straddled := self._borders_under(box, around)) is None:
                     continue
-                cost += 1.5 * straddled + len(self._ink.intersection(cells(box, _INK_CELL)))
+                covered = self._ink.intersection(cells(box.grown(-_INK_CELL / 2), _INK_CELL))
+                cost += 1.5 * straddled + len(covered)
                 if cost < least:
                     least, best = cost, (box, anchor)
         return least, best

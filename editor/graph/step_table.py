@@ -31,7 +31,11 @@ from editor.workspace import Workspace
 from synoptic.model import Transition
 from synoptic.model.wording import describe_transition
 
-_WIDEST = ("transfer", "Either hand", "What it touches", "-100%")
+_LOOK = """
+QHeaderView::section { border: none; padding: 1px 5px; }
+QTableCornerButton::section { border: none; background: palette(window); }
+"""
+_WIDEST = ("transfer  ", "Either hand", "What it touches", "-100%")
 
 
 class StepTable(QTableWidget):
@@ -56,7 +60,10 @@ class StepTable(QTableWidget):
         self.setVerticalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalHeaderLabels([*COLUMNS, "In words"])
-        self.horizontalHeader().hide()
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setHighlightSections(False)
+        self.setCornerButtonEnabled(False)
         self.horizontalHeader().setStretchLastSection(True)
         for column, text in enumerate(_WIDEST):
             self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(text) + 32)
@@ -66,7 +73,8 @@ class StepTable(QTableWidget):
         numbers.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         numbers.setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
         numbers.setMinimumWidth(28)
-        numbers.setStyleSheet("QHeaderView::section { border: none; }")
+        numbers.setHighlightSections(False)
+        self.setStyleSheet(_LOOK)
         numbers.sectionMoved.connect(self._row_moved)
         self.itemSelectionChanged.connect(self._tell_selection)
         self.cellClicked.connect(self.drop_down)
@@ -81,8 +89,7 @@ class StepTable(QTableWidget):
             for column, text in enumerate([*(cell.text for cell in self.cells[row]), sentence]):
                 if (item := self.item(row, column)) is None or item.text() != text:
                     item = QTableWidgetItem(text)
-                    tip = f"{COLUMNS[column]}: {text}" if text and text != sentence else text
-                    item.setToolTip(as_tooltip(tip))
+                    item.setToolTip(as_tooltip(text))
                     self.setItem(row, column, item)
         self.verticalHeader().setSectionsMovable(movable)
         self.verticalHeader().setToolTip("Drag a number to reorder" if movable else "")
@@ -167,7 +174,7 @@ class _Painter(QStyledItemDelegate):
             arrow = QRect(area.right() - 13, area.center().y() - 6, 14, 14)
             theme.icon("mdi6.chevron-down", "muted").paint(painter, arrow)
             area.setRight(arrow.left())
-        painter.setPen(QColor(colors.text if column < len(COLUMNS) or selected else colors.muted))
+        painter.setPen(QColor(colors.text))
         text = option.fontMetrics.elidedText(
             index.data() or "", Qt.TextElideMode.ElideRight, area.width()
         )

@@ -1,4 +1,4 @@
-"""The graph of one machine: what it shows, and what the pointer does on it."""
+"""The graph of one machine: what the pointer does on it."""
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -9,77 +9,45 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPen,
-    QResizeEvent,
-    QShowEvent,
 )
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from editor import theme
 from editor.graph import editing
 from editor.graph.boxes import Box
-from editor.graph.canvas import Canvas
-from editor.graph.diagram import Diagram, Hit
+from editor.graph.diagram import Hit
 from editor.graph.gestures import Connect, Gesture, MoveStates, RubberBand
 from editor.graph.items import to_point
+from editor.graph.machine_view import MachineView
 from editor.graph.name_editor import NameEditor
-from editor.graph.scene import GraphScene
 from editor.graph.tips import graph_tip
 from editor.widgets.text import as_tooltip
 from editor.workspace import Workspace
 from synoptic.model import Action, OnAction, State, Transition
 
 _SLACK_PX = 7
-_READABLE_ZOOM = 0.7
 _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 _PANNING = Qt.KeyboardModifier.AltModifier
 _FIRST_HINT = "Drag from a state’s edge to connect it. Double-click to add a state."
 
 
-class GraphView(Canvas):
+class GraphView(MachineView):
     opened = Signal(str)  # the id of an action or a machine to go into
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+        super().__init__(workspace)
         self.setObjectName("graph-view")
         self.setAccessibleName("State graph")
-        self.workspace = workspace
-        self.graph_scene = GraphScene(self)
-        self.setScene(self.graph_scene)
-        self.diagram = Diagram(workspace.obj, "", self.room)
         self.menu_point: complex | None = None  # where the context menu that is showing was opened
-        self._machine_id = ""
         self._gesture: Gesture | None = None
         self._dragging = False
         self._pan_from: QPoint | None = None
         self._port: complex | None = None
 
-    def show_machine(self, machine_id: str) -> None:
-        """Also brings the one that is showing up to date. While hidden it only takes note."""
-        self._machine_id = machine_id
-        old, new = self.diagram.obj, self.workspace.obj
-        switched = machine_id != self.diagram.machine_id
-        if self.isVisible() and (switched or old is not new):
-            self._rebuild(fit=switched)
-
     @property
     def busy(self) -> bool:
         """With a drag, or with a name being typed."""
         return self._gesture is not None or isinstance(QApplication.focusWidget(), NameEditor)
-
-    def fit_all(self, least_zoom: float = 0.0) -> None:
-        if bounds := self.diagram.bounds():
-            first = self.diagram.obj.initial_child(self._machine_id)
-            self.fit(bounds, least_zoom, self.diagram.centre_of(first.id) if first else None)
-
-    def reveal(self, entity_id: str) -> None:
-        if self._gesture is None and entity_id in self.diagram.extents:
-            route = self.diagram.routes.get(entity_id)
-            near = Box.between(self.diagram.centre_of(entity_id)).grown(12)
-            self.bring_into_view((route.label or near) if route else self.diagram.boxes[entity_id])
-
-    def chosen(self) -> list[str]:
-        """The selected states and transitions of this machine."""
-        return [key for key in self.workspace.selection if key in self.diagram.extents]
 
     def inner_machine(self, entity_id: str) -> str | None:
         """The action that an arrow names, or the path that a state runs."""
@@ -89,6 +57,10 @@ class GraphView(Canvas):
             case State(runs=runs):
                 return runs
         return None
+
+    def reveal(self, entity_id: str) -> None:
+        if self._gesture is None:
+            super().reveal(entity_id)
 
     def rename(self, entity_id: str) -> None:
         self.reveal(entity_id)
@@ -100,23 +72,8 @@ class GraphView(Canvas):
         return self.diagram.hit(self.to_graph(pixel), _SLACK_PX / max(self.zoom, 0.5))
 
     def _rebuild(self, fit: bool) -> None:
-        self._gesture, self._port = None, None
-        self.diagram = Diagram(self.workspace.obj, self._machine_id, self.room, self.diagram)
-        self.graph_scene.show_diagram(self.diagram)
-        states = (self.diagram.obj.get(State, key) for key in self.diagram.boxes)
-        laid_out = all(state.position is None for state in states)
-        if fit or (laid_out and not self.wandered):
-            self.fit_all(_READABLE_ZOOM)
-        self.viewport().update()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._rebuild(fit=not self.wandered or self._machine_id != self.diagram.machine_id)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if self.isVisible() and not self.wandered:
-            self._rebuild(fit=True)
+        self._gesture, self._port, self._dragging = None, None, False
+        super()._rebuild(fit)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel, button = event.position().toPoint(), event.button()
@@ -250,9 +207,6 @@ class GraphView(Canvas):
         if event.type() == QEvent.Type.Leave:
             self._hover(None)
         return super().viewportEvent(event)
-
-    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        painter.fillRect(rect, QColor(theme.colors().field))
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         colors = theme.colors()

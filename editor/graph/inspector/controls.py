@@ -19,7 +19,7 @@ class PercentEdit(QuantityEdit):
     """A share, read and typed in per cent."""
 
     def __init__(self, least: float) -> None:
-        super().__init__("plain", (least * 100, 100), whole=False)
+        super().__init__("plain", (least * 100, 100))
 
     def _format(self, value: float) -> str:
         return percent(value / 100)

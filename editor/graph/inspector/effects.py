@@ -62,7 +62,9 @@ class EffectRows:
         for index, effect in enumerate(self._effects):
             buttons = {"Do it earlier": ("mdi6.arrow-up", partial(self._raise, index))}
             removal = {"Remove the effect": ("mdi6.close", partial(self._remove, index))}
-            add_title_row(form, _TITLES[type(effect)], buttons | removal if index else removal, "")
+            add_title_row(
+                form, _TITLES[type(effect)], {**buttons, **removal} if index else removal, ""
+            )
             self._add_fields(index, effect)
 
     @property
@@ -122,7 +124,7 @@ class EffectRows:
                 form.choice("Part", parts, *field("role"))
                 add_percent_row(form, "To travel", *field("travel"), least=-1)
                 form.quantity("Over", "time", *field("duration_s"), limits=SECONDS)
-                form.choice("Pace", EASINGS, *field("easing"))
+                form.choice("Easing", EASINGS, *field("easing"))
             case SendEvent():
                 form.text("Sends", *field("event"), tip="Every running machine hears it.")
             case EmitMarker():

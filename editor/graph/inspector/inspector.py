@@ -44,15 +44,12 @@ class BehaviorInspector(Form):
         self.setObjectName("behavior-inspector")
         self._workspace = workspace
         self._shape: object = None
-        workspace.changed.connect(self._update)
-        workspace.selection_changed.connect(self._update)
-        workspace.breakpoints_changed.connect(self._update)
+        workspace.changed.connect(self.refresh)
+        workspace.selection_changed.connect(self.refresh)
+        workspace.breakpoints_changed.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._update()
-
-    def _update(self) -> None:
         self.refresh()
 
     def refresh(self) -> None:
@@ -66,7 +63,7 @@ class BehaviorInspector(Form):
             super().refresh()
             return
         self._shape = shape
-        had_focus = self.isAncestorOf(QApplication.focusWidget())
+        had_focus = (focused := QApplication.focusWidget()) and self.isAncestorOf(focused)
         self.clear()
         if entity:
             _FORMS[type(entity)](self, Subject(self._workspace, entity))

@@ -166,7 +166,7 @@ class StepRows:
             add_title_row(form, f"Marker {index + 1}", removal, "")
             name, at = (partial(self._marker_field, index, field) for field in ("name", "at"))
             tip = "The name of a sound or a game event."
-            form.text("Marker", name, partial(self._set_marker, index, "name"), tip=tip)
+            form.text("Emits", name, partial(self._set_marker, index, "name"), tip=tip)
             tip = "How much of the step is done when it is sent."
             add_percent_row(form, "At", at, partial(self._set_marker, index, "at"), tip=tip)
 

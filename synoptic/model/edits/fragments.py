@@ -9,7 +9,7 @@ from synoptic.errors import EditError
 from synoptic.model.draft import Draft
 from synoptic.model.edits.machines import outermost, states_of, transitions_of
 from synoptic.model.machines import Action, Machine, Perform, Role, State, Transition, Variable
-from synoptic.model.objects import TABLES, SynopticObject
+from synoptic.model.objects import TABLES, Prop, SynopticObject
 from synoptic.model.record import Entity, Record
 from synoptic.model.references import expression_ids, references, relink
 
@@ -111,7 +111,8 @@ def paste_states(
         reserved.add(ids[entity.id])
 
     def new_id(old: str) -> str | None:
-        return ids.get(old) or (old if old in obj.by_id else None)
+        still_there = isinstance(obj.by_id.get(old), Prop | State | Machine)
+        return ids.get(old) or (old if still_there else None)
 
     is_first = not obj.children(parent_id or machine_id)
     tops: list[State] = []

@@ -1,0 +1,112 @@
+"""The operations behind the graph and the step list, with no window."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from synoptic.errors import EditError
+from synoptic.model import Action, Draft, OnAction, State, Step, Transition, Variable
+from synoptic.model.edits import machines, paths
+from synoptic.model.edits.actions import add_action
+from synoptic.model.edits.fragments import Fragment, copy_states, paste_states
+from synoptic.model.edits.suggestions import likely_step, steps_before
+from synoptic.model.expressions import check
+from synoptic.model.integrity import first_fault
+from synoptic.model.wording import describe_step, describe_transition
+from tests.graph.driving import steps_of
+from tests.graph.objects import cupboard, washer, wired
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from("+-~"), st.integers(0, 9), st.integers(0, 9)), max_size=25)
+)
+def test_a_path_behaves_as_a_python_list(operations):
+    draft = Draft(cupboard())
+    action, expected = add_action(draft, "use"), []
+    for number, (operation, a, b) in enumerate(operations):
+        if operation == "+":
+            step = Step("tell", text=str(number))
+            paths.insert_step(draft, action.path, a % (len(expected) + 1), step)
+            expected.insert(a % (len(expected) + 1), step)
+        elif expected and operation == "-":
+            doomed = paths.main_line(draft.obj, action.path).transitions[a % len(expected)]
+            paths.remove_steps(draft, action.path, [doomed.id])
+            expected.pop(a % len(expected))
+        elif expected:
+            a, b = a % len(expected), b % len(expected)
+            paths.move_step(draft, action.path, a, b)
+            expected.insert(b, expected.pop(a))
+        line = paths.main_line(draft.obj, action.path)
+        assert steps_of(draft.obj, action) == expected
+        assert line.straight and first_fault(draft.obj) is None
+        assert len(draft.obj.states) == max(len(expected) + 1, 2)
+        assert not expected or line.transitions[-1].target == "use_path_done"
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), max_size=6))
+def test_a_path_that_runs_during_a_step_stays_with_that_step(moves):
+    draft = Draft(wired())
+    follow = paths.follow_path(draft, "role_stand")
+    draft.update(draft.obj.get(State, "open_path_holding"), runs=follow.id)
+    for move in moves:
+        paths.move_step(draft, "open_path", *move)
+    (runner,) = (state for state in draft.obj.states if state.runs)
+    assert [t.id for t in draft.obj.leaving(runner.id)] == ["from_open_path_holding"]
+
+
+def test_a_path_that_loops_is_not_reshaped_as_a_list():
+    draft = Draft(wired())
+    draft.update(draft.obj.get(Transition, "from_open_path_moved"), target="open_path_start")
+    with pytest.raises(EditError, match="straight"):
+        paths.insert_step(draft, "open_path", 0, Step("release"))
+
+
+def test_a_state_cannot_go_inside_itself_or_inside_a_final_one():
+    with pytest.raises(EditError, match="inside itself"):
+        machines.nest(Draft(washer()), ["washer_on"], "washer_drum")
+    with pytest.raises(EditError, match="final"):
+        machines.nest(Draft(washer()), ["washer_off"], "washer_spun")
+
+
+def test_a_paste_into_another_object_brings_all_that_it_needs_and_only_once():
+    source = washer()
+    fragment = Fragment.decode(copy_states(source, ["washer_off", "washer_on"]).encode())
+    draft = Draft(cupboard())
+    draft.add(Variable, "Spare")
+    draft.put(Variable("is_locked", "Something else"))
+    machine = machines.add_machine(draft, "Copy")
+    for _ in range(2):
+        off, _on = paste_states(draft, fragment, machine.id)
+    obj = draft.obj
+    assert first_fault(obj) is None
+    assert len(machines.states_of(obj, machine.id)) == 1 + 2 * 9
+    assert [action.name for action in obj.actions] == ["close"]
+    assert steps_of(obj, obj.actions[0]) == steps_of(source, source.get(Action, "close"))
+    (start,) = obj.leaving(off.id)
+    check(start.guard, obj)
+    assert describe_transition(obj, start) == "Do “close”, if not `Is locked`"
+
+
+def test_a_guard_on_a_copied_state_refers_to_the_copy():
+    draft = Draft(washer())
+    draft.update(
+        draft.obj.leaving("washer_lit")[0], guard="active(washer_dark) or active(washer_off)"
+    )
+    (lamp,) = paste_states(draft, copy_states(draft.obj, ["washer_lamp"]), "washer", "washer_on")
+    lit, dark = draft.obj.children(lamp.id)
+    assert draft.obj.leaving(lit.id)[0].guard == f"active({dark.id}) or active(washer_off)"
+
+
+def test_suggestions_know_what_a_called_action_did_and_what_closing_means():
+    draft = Draft(wired())
+    take = add_action(draft, "take", [(OnAction("open"), "Done")])
+    after_opening = likely_step(draft, take.path, steps_before(draft.obj, "take_path_done"))
+    assert describe_step(draft.obj, after_opening) == "Walk to Shelf"
+    holding = steps_before(draft.obj, "close_path_holding")
+    assert likely_step(draft, "close_path", holding).travel == 0
+
+
+def test_an_action_that_calls_itself_does_not_trap_the_suggestions():
+    draft = Draft(wired())
+    draft.update(draft.obj.get(Transition, "from_open_path_moved"), trigger=OnAction("open"))
+    assert len(steps_before(draft.obj, "open_path_done")) == 8

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from synoptic.agent.body import Body
-from synoptic.agent.humanoid import Humanoid
 from synoptic.behavior.paths import steps_of
 from synoptic.errors import SynopticError
 from synoptic.geometry.frames import Vec2, translation
@@ -96,6 +95,9 @@ def find_action(obj: SynopticObject, wanted: str) -> Action:
 
 class _Stage:
     def __init__(self, obj: SynopticObject, plan: Plan) -> None:
+        # Here, so that the editor does not load the motion planner until something is played.
+        from synoptic.agent.humanoid import Humanoid
+
         self._plan = plan
         self._actions = [find_action(obj, name) for name in plan.actions]
         self._world = World(plan.seed)

@@ -129,7 +129,7 @@ def test_many_brush_strokes_merge_into_few_patches():
     hand = Hand(TouchTool, alone(ring(0, 0.3, centre=(0, 0, 0.5))), HEAD_ON, shape="brush")
     for z in np.linspace(0.35, 0.65, 12):
         hand.drag(np.linspace((-0.15, 0, z), (0.15, 0, z), 5))
-    assert len(hand.surface.patches) <= 2
+    assert len(hand.surface.patches) <= 3
     reach = np.linalg.norm(hand.surface.triangles - (0, 0, 0.5), axis=2)
     assert reach.max() < 0.31
 

@@ -81,7 +81,7 @@ def overlapping(first: Array, second: Array, window: Array) -> Iterator[tuple[In
         return
     span = (window[2:] - window[:2]).max()
     sizes = (np.sqrt(np.mean(np.minimum(extents(boxes), span) ** 2)) for boxes in (first, second))
-    grid = Grid(window, max(sizes) / 2)
+    grid = Grid(window, max(sizes) * 0.8)
     first_cells, second_cells = grid.cells(first), grid.cells(second)
     ones, one_cells = grid.covered(first_cells)
     others, other_cells = grid.covered(second_cells)

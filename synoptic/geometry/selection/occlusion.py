@@ -45,9 +45,13 @@ class Occlusion:
         by_contour = grid.touching(grid.traced(faces.pixels[ends]), cells[:, chosen])
         width_px = np.sqrt(min(self._region.area, faces.areas_px[chosen[glimpsed]].sum()))
         sizes = extents(faces.boxes)[chosen] / max(width_px, 1.0)
-        doubtful = by_contour | (seen != glimpsed) | (sizes > _MAY_HIDE_A_BUMP)
+        changing = (seen != glimpsed) | (sizes > _MAY_HIDE_A_BUMP)
+        doubtful, sizeable = by_contour | changing, sizes > _TOO_SMALL_TO_CUT
 
-        suspects = chosen[doubtful & (sizes > _TOO_SMALL_TO_CUT)]
+        # Most faces by a contour are not under it, which the few faces that have one can tell.
+        beside = chosen[by_contour & ~changing & sizeable]
+        under = self._lines_across(beside, np.unique(face))[1]
+        suspects = np.union1d(chosen[changing & sizeable], under)
         nearby = np.flatnonzero(grid.touching(grid.marked(cells[:, suspects]), cells))
         lines, crossed = self._lines_across(suspects, nearby)
         partly = np.isin(chosen, crossed, kind="table")
@@ -71,14 +75,30 @@ class Occlusion:
         a, b, c = self._faces.in_world(chosen).transpose(1, 0, 2)
         return unit(np.cross(b - a, c - a))
 
+    def _depths(self, chosen: Indices) -> tuple[Array, Array]:
+        """Of each face's nearest and farthest corner."""
+        a, b, c = (
+            (self._faces.in_world(chosen).reshape(-1, 3) @ self._screen.view.forward)
+            .reshape(-1, 3)
+            .T
+        )
+        return np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+
     def _lines_across(self, suspects: Indices, nearby: Indices) -> tuple[Array, Indices]:
         """The segments, in pixels, at which visibility may change, and the face under each."""
+        if not len(suspects):
+            return np.empty((0, 2, 2)), suspects
         faces = self._faces
         normals = self._normals(suspects)
         levels = np.einsum("ij,ij->i", normals, faces.in_world(suspects)[:, 0]) + self._slack_m
         lines, crossed = [np.empty((0, 2, 2))], [np.empty(0, int)]
+        own, others = (self._depths(group) for group in (suspects, nearby))
+        has_contour = faces.contours[nearby].any(axis=1)
         boxes = faces.boxes
         for one, other in overlapping(boxes[:, suspects], boxes[:, nearby], self._window):
+            may_pierce = others[1][other] >= own[0][one] - 100 * self._slack_m
+            likely = (others[0][other] < own[1][one]) & (may_pierce | has_contour[other])
+            one, other = one[likely], other[likely]
             triangles = faces.in_world(nearby[other])
             heights = np.einsum("ijk,ik->ij", triangles, normals[one]) - levels[one, None]
             a, b, c = (heights > 0).T

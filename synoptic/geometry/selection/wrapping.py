@@ -1,5 +1,6 @@
 """Convex hulls round painted pieces, as many as it takes not to bridge empty air."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,7 @@ MOST_PIECES = 16  # of one gesture; the smallest beyond that share hulls
 MOST_HULLS = 10  # of one piece
 _BRIDGING = 0.06  # the share of a hull that may be far from the paint
 _STRIP = 0.4  # a piece with less than this share of its hull's area is a strip, not a shell
+_SPECK = 0.004
 _SAMPLES = 1200
 
 
@@ -98,7 +100,7 @@ def absorb(old: Sequence[Wrap], new: Sequence[Wrap], meshes: Sequence[Placed]) -
 
 def _gathered(pieces: list[Piece]) -> list[Piece]:
     """Largest first. A grille or a keyboard would otherwise give hundreds of patches."""
-    pieces = sorted(pieces, key=lambda piece: -piece.area)
+    pieces = _with_their_specks(sorted(pieces, key=lambda piece: -piece.area))
     if len(pieces) <= MOST_PIECES:
         return pieces
     large, small = pieces[: MOST_PIECES // 2], pieces[MOST_PIECES // 2 :]
@@ -110,6 +112,23 @@ def _gathered(pieces: list[Piece]) -> list[Piece]:
     labels = np.argmin(distances, axis=0)
     groups = (np.flatnonzero(labels == label) for label in np.unique(labels))
     return large + [Piece.joined([small[index] for index in group]) for group in groups]
+
+
+def _with_their_specks(pieces: list[Piece]) -> list[Piece]:
+    """A silhouette frays into specks, which belong with the piece that they lie beside."""
+    from scipy.spatial import KDTree
+
+    gathered = []
+    while pieces and len(gathered) < MOST_PIECES:
+        host, *pieces = pieces
+        if specks := [piece for piece in pieces if piece.area < _SPECK * host.area]:
+            tree = KDTree(host.samples(_SAMPLES)[0], balanced_tree=False)
+            gaps = tree.query([speck.points.mean(axis=0) for speck in specks])[0]
+            if beside := set(itertools.compress(specks, gaps < 0.06 * np.sqrt(host.area))):
+                host = Piece.joined([host, *(speck for speck in specks if speck in beside)])
+                pieces = [piece for piece in pieces if piece not in beside]
+        gathered.append(host)
+    return gathered + pieces
 
 
 def _split(whole: Wrap, meshes: Sequence[Placed], most: int) -> list[Wrap]:

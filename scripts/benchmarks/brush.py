@@ -1,0 +1,52 @@
+"""One update of a brush stroke on 200k triangles, beside one frame of the editor's viewport."""
+
+import numpy as np
+from PySide6.QtWidgets import QApplication
+
+from editor.tools.painting.paint import TouchTool
+from editor.tools.tool import Pointer
+from editor.viewport.setup import prepare_opengl
+from editor.viewport.widget import Viewport
+from editor.workspace import Workspace
+from scripts.benchmarks.row import Row
+from scripts.benchmarks.subject import EYE, SIZE_PX, TARGET, loop_round_the_ring, medians_ms, pot
+from synoptic.model import Part, Shape, SynopticObject
+
+_UPDATES = 60
+
+
+def rows() -> list[Row]:
+    prepare_opengl()
+    application = QApplication([])
+    part = Part("pot", "Pot", shapes=(Shape(pot(200_000)),))
+    workspace = Workspace(SynopticObject("Pot", parts=(part,)))
+    viewport = Viewport(workspace)
+    viewport.resize(*SIZE_PX)
+    viewport.show()
+    viewport.look_from(EYE, TARGET)
+    viewport.grab_image()
+    view = viewport.view()
+
+    tool = TouchTool(workspace)
+    tool.shape = "brush"
+    tool.activate()
+    # Straight across the ring, so that the brush passes over hidden faces as well as open ones.
+    loop = loop_round_the_ring()
+    path = (
+        Pointer((x, y), view) for x, y in np.linspace(loop[70], loop[10], _UPDATES + 2).tolist()
+    )
+    tool.press(next(path))
+
+    def update() -> None:
+        tool.drag(next(path))
+        tool.drawings(view)
+
+    def frame() -> None:
+        drawn = viewport.canvas.renderer.scenes_drawn
+        viewport.set_camera(viewport.camera.orbited(0.002, 0))
+        while viewport.canvas.renderer.scenes_drawn == drawn:
+            application.processEvents()
+
+    ours, peer = medians_ms(update, frame, runs=_UPDATES)
+    viewport.close()
+    return [Row("brush update, 200k", ours, peer, "ms", "no more than a frame", ours <= peer)]

@@ -31,9 +31,10 @@ def main(file: Path | None, screenshot: Path | None) -> None:
 
     window = startup.show_window()
     if screenshot is None:
-        sys.exit(startup.run(window, file))
+        startup.leave(window, startup.run(window, file))
     if complaint := startup.take_screenshot(window, file, screenshot):
-        raise BadStart(complaint)
+        BadStart(complaint).show()
+    startup.leave(window, BadStart.exit_code if complaint else 0)
 
 
 def _require_display() -> None:

@@ -84,6 +84,7 @@ THEMES: dict[ThemeName, Colors] = {
 _GLYPHS = (
     ("down", "M4.5 6.5 8 10l3.5-3.5", "muted"),
     ("right", "M6.5 4.5 10 8l-3.5 3.5", "muted"),
+    ("left", "M9.5 4.5 6 8l3.5 3.5", "muted"),
     ("up", "M4.5 9.5 8 6l3.5 3.5", "muted"),
     ("close", "M4.5 4.5l7 7m0-7-7 7", "muted"),
     ("float", "M4.5 4.5h7v7h-7z", "muted"),

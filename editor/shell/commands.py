@@ -31,12 +31,12 @@ def add_all(window: "Window") -> None:
     add = window.commands.add
     add(FILE, lambda: window)
     add((*DOCUMENT, *_tool_commands()), lambda: window.tab)
+    add(viewport.COMMANDS, of_tab(lambda tab: tab.viewport))
     add((*parts.COMMANDS, *painting.COMMANDS), of_tab(lambda tab: tab.workspace))
     add(templates.COMMANDS, of_tab(lambda tab: tab.templates))
     add(graph.COMMANDS, of_tab(lambda tab: tab.graph))
     add(problems.COMMANDS, of_tab(lambda tab: tab.problems))
     add(preview.COMMANDS, of_tab(lambda tab: tab.preview.player))
-    add(viewport.COMMANDS, of_tab(lambda tab: tab.viewport))
     add(LAYOUT, of_tab(lambda _: window.workbench))
     add(APPLICATION, lambda: window)
 
@@ -234,7 +234,7 @@ DOCUMENT: tuple[Command[DocumentTab], ...] = (
         "Delete",
         "Edit",
         _delete,
-        ("Del",),
+        ("Del", "Ctrl+Backspace"),
         "mdi6.trash-can-outline",
         "Remove the selection and all that rides on it",
         enabled=lambda tab: bool(tab.workspace.selection),
@@ -319,7 +319,7 @@ APPLICATION: tuple[Command["Window"], ...] = (
         "Next Document",
         "Window",
         lambda w: w.cycle_tabs(1),
-        ("Ctrl+Tab",),
+        ("Ctrl+Tab", "Ctrl+PgDown"),
         enabled=lambda w: bool(w.tabs),
         section="tabs",
     ),
@@ -328,7 +328,7 @@ APPLICATION: tuple[Command["Window"], ...] = (
         "Previous Document",
         "Window",
         lambda w: w.cycle_tabs(-1),
-        ("Ctrl+Shift+Tab",),
+        ("Ctrl+Shift+Tab", "Ctrl+PgUp"),
         enabled=lambda w: bool(w.tabs),
         section="tabs",
     ),

@@ -69,6 +69,7 @@ class ExportDialog(QDialog):
         buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
+        layout.addStretch()
         layout.addSpacing(10)
         layout.addWidget(buttons)
 

@@ -31,7 +31,7 @@ class JobBar(QWidget):
         layout.addWidget(self.label, 1)
         layout.addWidget(self.bar)
         layout.addWidget(self.cancel_button)
-        self.setFixedWidth(520)
+        self.setFixedWidth(460)
         self.hide()
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._refresh)

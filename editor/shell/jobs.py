@@ -75,7 +75,12 @@ class JobRunner(QObject):
             job.cancelled = True
             self.changed.emit()
 
-    def shut_down(self, patience_s: float = 5.0) -> None:
+    @property
+    def busy(self) -> bool:
+        """Some thread is still at work, even if its job was cancelled."""
+        return any(thread.is_alive() for thread in self._threads.values())
+
+    def shut_down(self, patience_s: float = 2.0) -> None:
         for job in self.running:
             job.cancelled = not job.writes
         deadline_s = time.monotonic() + patience_s

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QHBoxLayout,
@@ -24,8 +24,6 @@ _MOST_SEGMENTS = 7
 
 class OptionsBar(QToolBar):
     """Choices are rows of buttons, which take one click, unless only drop-downs would fit."""
-
-    entered = Signal()  # a typed value is in, so the keyboard can go back to the viewport
 
     def __init__(self) -> None:
         super().__init__("Tool Options")
@@ -63,7 +61,7 @@ class OptionsBar(QToolBar):
         for option in options:
             control = self._controls[option.label] = self._control(tool, option, compact)
             control.setAccessibleName(option.label)
-            captioned = isinstance(option, Choice | Number)
+            captioned = isinstance(option, Choice | Number) and option.label != tool.title
             caption = [plain_label(option.label, look="muted")] if captioned else []
             cells.append(self._cell(*caption, control))
             cells[-1].setToolTip(as_tooltip(option.tip))
@@ -101,7 +99,6 @@ class OptionsBar(QToolBar):
             edit = QuantityEdit(option.unit, option.limits)
             edit.setFixedWidth(edit.sizeHint().width())
             edit.committed.connect(put)
-            edit.returnPressed.connect(self.entered)
             self._updates.append(lambda: edit.set_value(get()))
             return edit
         if compact or len(option.choices) > _MOST_SEGMENTS:

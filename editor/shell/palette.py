@@ -29,7 +29,7 @@ def rank(query: str, title: str, context: str) -> int | None:
         all(any(each.startswith(word) for each in title_words) for word in words),
         "".join(word[0] for word in title_words).startswith(query),
         all(word in title for word in words),
-        all(word in f"{title} {context.lower()}" for word in words),
+        all(f" {word}" in f" {title} {context.lower()}".replace("/", " ") for word in words),
     )
     return tests.index(True) if any(tests) else None
 

@@ -6,11 +6,14 @@ import sys
 import traceback
 from pathlib import Path
 from types import TracebackType
+from typing import NoReturn
 
 from PySide6.QtCore import (
     QElapsedTimer,
+    QEvent,
     QEventLoop,
     QMessageLogContext,
+    QSettings,
     QTimer,
     QtMsgType,
     qInstallMessageHandler,
@@ -52,6 +55,17 @@ def run(window: Window, file: Path | None) -> int:
     return QApplication.exec()
 
 
+def leave(window: Window, status: int) -> NoReturn:
+    """Takes the window apart while Qt is whole. Python's own way of ending is in no set order."""
+    window.shut_down()
+    if window.jobs.busy:  # cancelled, but deep in native code that cannot be interrupted
+        QSettings().sync()
+        os._exit(status)
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    sys.exit(status)
+
+
 def take_screenshot(window: Window, file: Path | None, picture: Path) -> str | None:
     """Returns why not, if there is no picture."""
     complaints: list[str] = []
@@ -63,7 +77,6 @@ def take_screenshot(window: Window, file: Path | None, picture: Path) -> str | N
         window.tab.viewport.grab_image()  # waits for textures
     if not complaints and not window.grab().save(str(picture)):
         complaints.append(f"Cannot write '{picture}'. Name a .png file in a folder that exists.")
-    window.shut_down()
     return complaints[0] if complaints else None
 
 

@@ -9,6 +9,7 @@ from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import (
     QApplication,
     QHBoxLayout,
+    QLineEdit,
     QMainWindow,
     QMenu,
     QMenuBar,
@@ -23,10 +24,10 @@ from editor.shell.jobs import JobRunner, ThreadedJobs
 from editor.shell.palette import CommandPalette
 from editor.shell.preferences import Preferences
 from editor.shell.tab_bar import DocumentTabBar
-from editor.shell.toast import Toast
 from editor.shell.welcome import WelcomePage
 from editor.viewport.setup import opengl_problem
 from editor.widgets.text import ElidedLabel, as_caption, plain_label
+from editor.widgets.toast import Toast
 
 if TYPE_CHECKING:
     from editor.shell.tab import DocumentTab
@@ -52,7 +53,7 @@ class Window(QMainWindow):
         self._menu_bar = QMenuBar()
         self.tab_bar = DocumentTabBar()
         self.setMenuWidget(self._top_row())
-        self.hint = ElidedLabel(look="muted")
+        self.hint = ElidedLabel()
         self.hint.setContentsMargins(8, 2, 8, 2)
         self.job_bar = JobBar(self.jobs)
         self.statusBar().setSizeGripEnabled(False)
@@ -173,7 +174,11 @@ class Window(QMainWindow):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.tab:
+        """Only keys that no panel had a use for get here."""
+        leaving = event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if self.tab and leaving and isinstance(QApplication.focusWidget(), QLineEdit):
+            self.tab.setFocus()  # so that letters pick tools again
+        elif self.tab and event.key() == Qt.Key.Key_Escape:
             self.tab.escape()
         else:
             super().keyPressEvent(event)
@@ -226,7 +231,9 @@ class Window(QMainWindow):
         self._refresh_tool()
 
     def _refresh_tool(self) -> None:
-        self.hint.setText(self.tab.tool.hint if self.tab else "")
+        if (hint := self.tab.tool.hint if self.tab else "") != self.hint.text():
+            self.hint.setText(hint)
+            self.statusBar().clearMessage()  # the tip of the button that was just clicked
         self.workbench.options.show_tool(self.tab.tool if self.tab else None)
 
     def _show_selection_menu(self, position: QPoint) -> None:

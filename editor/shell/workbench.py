@@ -40,7 +40,6 @@ class Workbench(QMainWindow):
         self.addToolBar(self.options)
         self._pages = QStackedWidget()
         self.setCentralWidget(self._pages)
-        self.options.entered.connect(self._focus_viewport)
         self._tidy = QTimer(self, singleShot=True, interval=0)
         self._tidy.timeout.connect(self._fit_title_bars)
         self._stacks = {name: QStackedWidget() for name in PANELS}

@@ -45,8 +45,11 @@ class TextEdit(QLineEdit):
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             typing = self.text() != self._settled
             keys = QKeySequence.StandardKey
-            if not typing and (event.matches(keys.Undo) or event.matches(keys.Redo)):
-                event.ignore()  # with nothing typed, Undo means the document's
+            # With nothing typed, Undo means the document's. X11 has Ctrl+E for the End key.
+            history = event.matches(keys.Undo) or event.matches(keys.Redo)
+            control = event.modifiers() == Qt.KeyboardModifier.ControlModifier
+            if (history and not typing) or (control and event.key() == Qt.Key.Key_E):
+                event.ignore()
                 return False
         return super().event(event)
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolTip, QWidget
 
 from editor.quantities import QuantityError, format_quantity, parse_quantity, require_within
@@ -12,6 +12,7 @@ from editor.tools.overlay import AXIS_COLORS
 from editor.tools.tool import Unit
 from editor.widgets.fields import TextEdit
 from editor.widgets.text import as_tooltip
+from editor.widgets.toast import Toast
 
 ANY = (-1e6, 1e6)
 _STEPS: dict[Unit, float] = {
@@ -46,6 +47,7 @@ class QuantityEdit(TextEdit):
         self._unit, self._limits = unit, limits or ANY
         self._optional, self._whole = optional, whole
         self._value: float | None = None
+        self._just_refused = False
 
     def value(self) -> float | None:
         return self._value
@@ -63,6 +65,12 @@ class QuantityEdit(TextEdit):
             self.fontMetrics().horizontalAdvance("-0.000 m") + 18, super().sizeHint().height()
         )
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._just_refused = False
+        super().keyPressEvent(event)
+        if self._just_refused:
+            event.accept()  # or the Enter would go on to close a dialog, or to leave the field
+
     def _format(self, value: float) -> str:
         return format_quantity(value, self._unit)
 
@@ -71,10 +79,17 @@ class QuantityEdit(TextEdit):
             value = self._parse(text)
         except QuantityError as error:
             self.revert()
-            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), as_tooltip(str(error)))
-            self.refused.emit(str(error))
+            self._refuse(str(error))
         else:
             self._commit(value)
+
+    def _refuse(self, reason: str) -> None:
+        self._just_refused = True
+        if toast := self.window().findChild(Toast):
+            toast.refuse(reason)
+        else:
+            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), as_tooltip(reason))
+        self.refused.emit(reason)
 
     def _parse(self, text: str) -> float | None:
         if self._optional and not text.strip():

@@ -263,6 +263,7 @@ class Designer:
         return QApplication.activeModalWidget() or self.window
 
     def _find(self, widget, kind):
+        spin()
         return named(self._front(), widget, kind) if isinstance(widget, str) else widget
 
     def _keyboard(self):

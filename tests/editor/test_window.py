@@ -69,6 +69,17 @@ def test_letters_pick_tools_except_while_typing(at_cupboard):
     assert at_cupboard.tab.tool.id == "move"
     at_cupboard.type_in("Name", "qer")
     assert (at_cupboard.obj.name, at_cupboard.tab.tool.id) == ("qer", "move")
+    at_cupboard.keys("E")
+    assert at_cupboard.tab.tool.id == "rotate"
+
+
+def test_bad_text_in_a_field_is_told_however_the_field_is_left(at_cupboard):
+    at_cupboard.type_in("Mass", "heavy")
+    assert "“heavy” is not a number" in at_cupboard.window.toast.text
+    at_cupboard.type("3 m", enter=False)  # the field has kept the keyboard
+    at_cupboard.keys("Tab")
+    assert "“m” is not a unit here" in at_cupboard.window.toast.text
+    assert at_cupboard.obj == cupboard()
 
 
 def test_escape_leaves_the_gesture_then_the_tool_then_the_selection(at_cupboard):

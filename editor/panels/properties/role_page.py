@@ -1,6 +1,6 @@
 """A role, and what fills it."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from editor.panels.kinds import KINDS
@@ -35,6 +35,8 @@ class RolePage(Page[Role]):
         self.heading("Filled by")
         self.targets = QListWidget()
         self.targets.setAccessibleName("Filled by")
+        self.targets.setIconSize(QSize(16, 16))
+        self.targets.ensurePolished()  # its rows' height comes from the style sheet
         self.targets.itemChanged.connect(self._toggle)
         self.row("", self.targets, self._show_targets, visible=self._candidates)
         self.note(
@@ -61,7 +63,7 @@ class RolePage(Page[Role]):
             state = Qt.CheckState.Checked if bound else Qt.CheckState.Unchecked
             self.targets.item(row).setCheckState(state)
         self.targets.blockSignals(False)
-        row_px = self.fontMetrics().height() + 10
+        row_px = self.targets.sizeHintForRow(0)
         self.targets.setFixedHeight(row_px * min(len(candidates), _ROWS_SHOWN) + 4)
 
     def _toggle(self, item: QListWidgetItem) -> None:

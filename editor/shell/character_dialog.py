@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -19,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from editor.shell.dialogs import ask_file_to_read, file_filter
+from editor.shell.dialogs import accepted, ask_file_to_read, file_filter
 from editor.viewport.widget import Viewport
 from editor.widgets.fields import ChoiceBox
 from editor.widgets.text import as_tooltip, plain_label
@@ -60,9 +61,8 @@ def choose_character(
 
     def show(found: tuple[Rig, dict[str, str]]) -> None:
         dialog = CharacterDialog(*found, workspace.jobs, parent)
-        dialog.accepted.connect(lambda: dialog.character and done(dialog.character))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        if accepted(dialog) and dialog.character:
+            done(dialog.character)
 
     workspace.jobs.start("Load Character", read, show)
 
@@ -85,6 +85,7 @@ class CharacterDialog(QDialog):
 
         self.viewport = Viewport(Workspace(SynopticObject("")))
         self.viewport.setMinimumSize(280, 320)
+        self.viewport.preferences = replace(self.viewport.preferences, figure=False)
         self.viewport.gizmo.hide()
         self.viewport.escaped.connect(self.reject)
         self.viewport.look_from((1.2, -2.9, 1.3), (0, 0, 0.88))
@@ -174,9 +175,11 @@ class CharacterDialog(QDialog):
                 return None, _as_modelled(rig), str(error)
             return character, character.skin(Body()).posed(standing_pose(Body())), ""
 
-        self._jobs.start(
-            "Fit Character", fit, lambda got: self._wanted is wanted and self._show(*got)
-        )
+        def fitted(result: tuple[Character | None, list[Mesh], str]) -> None:
+            if self._wanted is wanted:
+                self._show(*result)
+
+        self._jobs.start("Fit Character", fit, fitted)
 
     def _show(self, character: Character | None, meshes: list[Mesh], fault: str) -> None:
         self.character = character

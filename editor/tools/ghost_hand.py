@@ -121,7 +121,9 @@ class GhostHandTool(Tool):
         shown += [self._drawn[1], Lines(np.array([[tail, tip]]), HIGHLIGHT, 3)]
         shown.append(arrowhead(view, tip, tip - tail, HIGHLIGHT))
         shown += dot(view, tail, WHITE if active else HIGHLIGHT, 9 if active else 7)
-        return shown + label(view, tail, "Approach" if surface.approach else "Approach: straight")
+        if self._over_tail and not self._drag:
+            shown += label(view, tail, "Drag to set the approach")
+        return shown
 
     def hover(self, pointer: Pointer | None) -> None:
         self._over_tail = bool(pointer and self._grab(pointer))
@@ -143,7 +145,7 @@ class GhostHandTool(Tool):
         ray = pointer.view.ray(pointer.pixel + drag.offset_px)
         aside = ray.origin - drag.centre
         aside -= ray.direction * (aside @ ray.direction)
-        depth_m = math.sqrt(max(drag.radius_m**2 - aside @ aside, 0))
+        depth_m = math.sqrt(max(drag.radius_m**2 - float(aside @ aside), 0))
         outward = aside + ray.direction * (-depth_m if drag.near_half else depth_m)
         approach = unit(-outward @ self.workspace.motion(drag.surface.part)[:3, :3])
         self._dragged_to = vec3(approach if pointer.ctrl else snap_to_axes(approach, _SNAP_RAD))

@@ -100,7 +100,7 @@ def _palette(pictures: Sequence[Image.Image]) -> NDArray[np.uint8]:
 def _in_palette(picture: Image.Image, palette: NDArray[np.uint8]) -> Image.Image:
     """Pillow's own look-up drops the low bits of each colour, which bands soft shadows."""
     colors, index = np.unique(_packed(picture), return_inverse=True)
-    nearest = KDTree(palette).query(_unpacked(colors))[1].astype(np.uint8)
+    nearest = np.asarray(KDTree(palette).query(_unpacked(colors))[1], np.uint8)
     indexed = Image.fromarray(nearest[index].reshape(picture.height, picture.width))
     indexed.putpalette(palette.tobytes())
     return indexed

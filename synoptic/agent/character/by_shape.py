@@ -1,6 +1,7 @@
 """Bones that can be told by where they are and what hangs on them."""
 
 import itertools
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from synoptic.geometry.frames import UP, Array, unit
 ARM, LEG = ("UpperArm", "LowerArm", "Hand"), ("UpperLeg", "LowerLeg", "Foot")
 _ARM_SHARES = (0.2, 0.53, 0.8)  # of the way from the spine to the fingertips
 _LEG_SHARES = (0.53, 0.285, 0.045)  # of the height
+_LONGEST_LIMB = 20  # joints
 _SEGMENTS = ("Proximal", "Intermediate", "Distal")
 _THUMB_SEGMENTS = ("Metacarpal", "Proximal", "Distal")
 
@@ -18,46 +20,51 @@ _THUMB_SEGMENTS = ("Metacarpal", "Proximal", "Distal")
 def limbs(rig: Rig) -> dict[str, int]:
     """For an upright figure with its arms out, whose toes show which way it faces."""
     vertices = rig.vertices
-    floor, height = vertices[:, 2].min(), np.ptp(vertices[:, 2])
-    level = (vertices[:, 2] - floor) / max(height, 1e-12)
-    forward = np.eye(3)[np.ptp(vertices[:, :2], axis=0).argmin()]
-    soles, above = (vertices[chosen] @ forward for chosen in (level < 0.03, level > 0.08))
-    shins = above[level[level > 0.08] < 0.35] if (abs(level - 0.215) < 0.135).any() else soles
-    if soles.min() + soles.max() < shins.min() + shins.max():
+    low, high = vertices.min(axis=0), vertices.max(axis=0)
+    height = max(high[2] - low[2], 1e-12)
+    level = (vertices[:, 2] - low[2]) / height
+    forward = np.eye(3)[(high - low)[:2].argmin()]
+    soles, shins = (vertices[band] @ forward for band in (level < 0.03, abs(level - 0.2) < 0.12))
+    if len(shins) and soles.min() + soles.max() < shins.min() + shins.max():
         forward = -forward
-    across = vertices @ np.cross(UP, forward)
-    across -= (across.min() + across.max()) / 2
+    left = np.cross(UP, forward)
+    across = (vertices - (low + high) / 2) @ left
 
-    found = {}
-    hands = [int((sign * across).argmax()) for sign in (1, -1)]
-    feet = [int(np.where(sign * across > 0, level, np.inf).argmin()) for sign in (1, -1)]
-    for tips, names in ((hands, ARM), (feet, LEG)):
-        lines = [list(rig.lineage(int(rig.owners[tip])))[::-1] for tip in tips]
-        for side, tip, line, other in zip(SIDES, tips, lines, lines[::-1], strict=True):
-            chain = [joint for joint in line if joint not in other]
-            if len(chain) < 3:
-                continue
-            points = rig.positions[chain]
-            if names is ARM:
-                reach = np.linalg.norm(vertices[tip] - points, axis=1)
-                whole = reach[0] + abs(
-                    across[tip] - (vertices[tip] - points[0]) @ np.cross(UP, forward)
-                )
-                misses = np.subtract.outer(1 - reach / whole, _ARM_SHARES) ** 2
-                misses[:, 2] -= [0.02 * (len(rig.children(joint)) > 2) for joint in chain]
-            else:
-                misses = np.subtract.outer((points[:, 2] - floor) / height, _LEG_SHARES) ** 2
-                misses[:, 2] += 0.001 * np.arange(len(chain))  # the ankle, rather than the toes
-            best = min(
-                itertools.combinations(range(min(len(chain), 16)), 3),
-                key=lambda picks, misses=misses: misses[picks, range(3)].sum(),  # type: ignore[misc]
-            )
-            found |= {side + name: chain[pick] for name, pick in zip(names, best, strict=True)}
-            if names is ARM and best[0] > 0:
-                found[f"{side}Shoulder"] = chain[best[0] - 1]
-            if names is LEG and (toes := _moving_children(rig, chain[best[2]])):
-                found[f"{side}Toes"] = max(toes, key=lambda joint: rig.positions[joint] @ forward)
+    found: dict[str, int] = {}
+    fingertips = [int((sign * across).argmax()) for sign in (1, -1)]
+    for side, tip, chain in _branches(rig, fingertips):
+        points = rig.positions[chain]
+        to_tip = np.linalg.norm(vertices[tip] - points, axis=1)
+        whole = max(to_tip[0] + abs((points[0] - (low + high) / 2) @ left), 1e-12)
+        misses = np.subtract.outer(1 - to_tip / whole, _ARM_SHARES) ** 2
+        misses[:, 2] -= [0.02 * (len(rig.children(joint)) > 2) for joint in chain]  # it has fingers
+        picks = _best_three(misses)
+        found |= {side + name: chain[pick] for name, pick in zip(ARM, picks, strict=True)}
+        if picks[0]:
+            found[f"{side}Shoulder"] = chain[picks[0] - 1]
+    lowest = [int(np.where(sign * across > 0, level, np.inf).argmin()) for sign in (1, -1)]
+    for side, _, chain in _branches(rig, lowest):
+        misses = np.subtract.outer((rig.positions[chain, 2] - low[2]) / height, _LEG_SHARES) ** 2
+        misses[:, 2] += 0.001 * np.arange(len(chain))  # the ankle, rather than the toes
+        picks = _best_three(misses)
+        found |= {side + name: chain[pick] for name, pick in zip(LEG, picks, strict=True)}
+        if toes := _moving_children(rig, chain[picks[2]]):
+            found[f"{side}Toes"] = toes[(rig.positions[toes] @ forward).argmax()]
     return found
+
+
+def _branches(rig: Rig, tips: list[int]) -> Iterator[tuple[str, int, list[int]]]:
+    """For a left and a right vertex, the joints that lead to each from where their ways part."""
+    lines = [list(rig.lineage(int(rig.owners[tip])))[::-1] for tip in tips]
+    for side, tip, line, other in zip(SIDES, tips, lines, lines[::-1], strict=True):
+        if len(chain := [joint for joint in line if joint not in other]) >= 3:
+            yield side, tip, chain[:_LONGEST_LIMB]
+
+
+def _best_three(misses: Array) -> tuple[int, ...]:
+    """One row for each of the three columns, in order."""
+    choices = itertools.combinations(range(len(misses)), 3)
+    return min(choices, key=lambda rows: misses[rows, range(3)].sum())
 
 
 def trunk(rig: Rig, known: dict[str, int]) -> dict[str, int]:
@@ -76,7 +83,9 @@ def trunk(rig: Rig, known: dict[str, int]) -> dict[str, int]:
     line = [j for j in np.argsort(level, kind="stable").tolist() if central[j] and j not in sided]
     moving = [joint for joint in line if rig.influence[joint] > 0]
 
-    found = {name: known[name] for name in ("Hips", "Neck", "Head") if name in known}
+    found: dict[str, int] = {
+        name: known[name] for name in ("Hips", "Neck", "Head") if name in known
+    }
     if low_ones := [joint for joint in moving if abs(level[joint]) < 0.35]:
         found.setdefault("Hips", min(low_ones))
     crown = float(((rig.vertices - low) @ unit(rise)).max()) / length
@@ -101,21 +110,14 @@ def fingers(rig: Rig, hand: int) -> dict[str, int]:
     chains = [chain for chain in _chains(rig, hand) if len(chain) > 1 or _name_of(rig, chain)]
     named = {name: chain for chain in chains[::-1] if (name := _name_of(rig, chain))}
     if not named and len(chains) > 1:
-        heading = unit(rig.positions[[chain[-1] for chain in chains]].mean(axis=0) - wrist)
-        thumb = min(
-            chains,
-            key=lambda chain: (
-                (rig.positions[chain[-1]] - wrist) @ heading
-                + (rig.positions[chain[-3:][0]] - wrist) @ heading
-            ),
-        )
-        chains.sort(
-            key=lambda c: _apart(
-                rig.positions[c[-3:][0]], rig.positions[thumb[-1]], heading, c is thumb
-            )
-        )
-        named = dict(zip(FINGERS, chains, strict=False))
-    found = {}
+        knuckles = rig.positions[[chain[-3:][0] for chain in chains]] - wrist
+        tips = rig.positions[[chain[-1] for chain in chains]] - wrist
+        heading = unit(tips.mean(axis=0))
+        thumb = ((knuckles + tips) @ heading).argmin()
+        from_thumb = np.linalg.norm(np.cross(knuckles - tips[thumb], heading), axis=1)
+        from_thumb[thumb] = -1
+        named = dict(zip(FINGERS, (chains[i] for i in from_thumb.argsort()), strict=False))
+    found: dict[str, int] = {}
     for finger, chain in named.items():
         if len(chain) > 3:  # either a bone in the palm, or a weighted tip
             first, second = np.linalg.norm(rig.positions[chain[:2]] - wrist, axis=1)
@@ -123,10 +125,6 @@ def fingers(rig: Rig, hand: int) -> dict[str, int]:
         segments = _THUMB_SEGMENTS if finger == "Thumb" else _SEGMENTS
         found |= {finger + name: joint for name, joint in zip(segments, chain, strict=False)}
     return found
-
-
-def _apart(knuckle: Array, thumb_tip: Array, heading: Array, is_thumb: bool) -> float:
-    return -1.0 if is_thumb else float(np.linalg.norm(np.cross(knuckle - thumb_tip, heading)))
 
 
 def _name_of(rig: Rig, chain: list[int]) -> str | None:

@@ -4,6 +4,7 @@ The character keeps the pose that it was modelled in, T or A: the agent's skelet
 pose, and each bone's skin is moved and stretched onto it. Lengths are fractions of the height.
 """
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -197,5 +198,5 @@ def _swing(start: Array, end: Array) -> Array:
     axis = np.cross(start, end)
     sine = float(np.linalg.norm(axis))
     return rotation(
-        axis if sine > 1e-9 else perpendiculars(start)[0], np.arctan2(sine, start @ end)
+        axis if sine > 1e-9 else perpendiculars(start)[0], math.atan2(sine, start @ end)
     )

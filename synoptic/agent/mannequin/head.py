@@ -49,7 +49,7 @@ def _rise_at(z: ArrayLike) -> Array:
     return np.arccos((_CROWN_Z + _CHIN_Z - 2 * np.asarray(z)) / (_CROWN_Z - _CHIN_Z))
 
 
-def _on_face(x: ArrayLike, z: ArrayLike, lift: float = 0.0) -> Array:
+def _on_face(x: float | Array, z: float | Array, lift: float = 0.0) -> Array:
     rise = _rise_at(z)
     return _skull(np.arcsin(x / _skull(math.pi / 2, rise)[..., 0]), rise, lift)
 
@@ -72,7 +72,7 @@ def _blob(
     around, rise = np.meshgrid(np.arange(8) * math.tau / 8, np.linspace(0, math.pi, 7))
     ball = [np.sin(around) * np.sin(rise), -np.cos(around) * np.sin(rise), -np.cos(rise)]
     points = transform_points(rotation((1, 0, 0), pitch), np.stack(ball, axis=-1) * radii)
-    return _closed(points + centre, paint, bone)
+    return _closed(points + np.asarray(centre, float), paint, bone)
 
 
 def _line(x: Array, z: Array, radius: float, paint: str) -> Piece:

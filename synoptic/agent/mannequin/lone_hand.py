@@ -26,6 +26,7 @@ _FINGERS = FINGER_BONES["right"]
 _CLOSING_STEPS = 24
 _CUFF_HEIGHTS = 0.045  # of forearm that is shown
 _THICKEST_GRIP_M = 0.1
+_ROOM_M = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,7 @@ class LoneHand:
 def hand_on(
     surface: Surface, solids: Sequence[Placed], near: Array | None = None, body: Body | None = None
 ) -> LoneHand | None:
-    """A right hand at the point, or in the middle of the largest patch. None if it is empty.
+    """A right hand at the point, or in the middle of a large patch. None if there is none.
 
     The fingers close until they meet the surface or the solids, which are in the object's frame.
     """
@@ -50,11 +51,12 @@ def hand_on(
         return None
     body = body or Body()
     if near is None:
-        patch = max(patches, key=lambda patch: patch.area)
+        large = [patch for patch in patches if patch.area > 0.7 * max(p.area for p in patches)]
+        patch = max(large, key=lambda patch: np.mean(patch.points, axis=0) @ FRONT)
     else:
         patch = min(patches, key=lambda p: float(np.linalg.norm(_outside(p, near))))
     shell = [Placed(Mesh(patch.points, patch.faces), np.eye(4))]
-    pivot, inward = _pivot(patch, shell, near)
+    pivot, inward = _pivot(patch, shell, solids, near)
     approach = inward if surface.approach is None else unit(surface.approach)
     hit = pick(shell, Ray(pivot - approach * _span(patch), approach))
     contact, inward = (hit.point, -hit.normal) if hit else (pivot, inward)
@@ -83,11 +85,13 @@ def _span(patch: Patch) -> float:
     return float(np.linalg.norm(np.ptp(patch.points, axis=0))) + 0.01
 
 
-def _pivot(patch: Patch, shell: Sequence[Placed], near: Array | None) -> tuple[Array, Array]:
+def _pivot(
+    patch: Patch, shell: Sequence[Placed], solids: Sequence[Placed], near: Array | None
+) -> tuple[Array, Array]:
     """A point half way through the patch, and the direction straight into it."""
     centres = patch.triangles.mean(axis=1)
     aim = np.average(centres, 0, triangle_areas(patch.triangles)) if near is None else near
-    side = np.array(patch.facing if any(patch.facing) else FRONT)
+    side = np.array(patch.facing) if any(patch.facing) else _open_side(patch, solids, aim)
     tries = [(aim, side), *((aim, axis) for axis in np.eye(3))]
     tries.append((centres[np.linalg.norm(centres - aim, axis=1).argmin()], side + 0.01))
     rays = (Ray(point + unit(way) * _span(patch), -unit(way)) for point, way in tries)
@@ -98,14 +102,35 @@ def _pivot(patch: Patch, shell: Sequence[Placed], near: Array | None) -> tuple[A
     return hit.point - hit.normal * depth_m, -hit.normal
 
 
+def _open_side(patch: Patch, solids: Sequence[Placed], aim: Array) -> Array:
+    """The first of front, back, top and the sides that has room for an arm."""
+    ways = np.array([FRONT, np.negative(FRONT), UP, (1, 0, 0), (-1, 0, 0)], float)
+    edges_m = ((np.array(patch.points) - aim) @ ways.T).max(axis=0) + 0.005
+    room_m = cast(solids, aim + ways * edges_m[:, None], ways).distance
+    return ways[np.minimum(room_m, _ROOM_M).argmax()]
+
+
+def _bar_axis(patch: Patch, inward: Array) -> Array | None:
+    """The direction in which the patch does not curve or, if it is flat, in which it is long."""
+    plane = np.array(perpendiculars(inward))
+    a, b, c = patch.triangles.transpose(1, 0, 2)
+    normals = unit(np.cross(b - a, c - a))
+    shares = triangle_areas(patch.triangles) * np.abs(normals @ inward)
+    tilts = normals @ plane.T
+    curving, ways = np.linalg.eigh((tilts.T * shares) @ tilts / max(shares.sum(), 1e-12))
+    if curving[1] > max(3 * curving[0], 0.03):
+        return ways[:, 0] @ plane
+    flat = (patch.points - np.mean(patch.points, axis=0)) @ plane.T
+    _, spreads, ways = np.linalg.svd(flat, full_matrices=False)
+    is_strip = spreads[0] > 1.3 * spreads[1] and np.ptp(flat @ ways[1]) < _THICKEST_GRIP_M
+    return ways[0] @ plane if is_strip else None
+
+
 def _axes(patch: Patch, inward: Array) -> Array:
     """The knuckles lie along a bar. Otherwise the fingers point up, or away on a level surface."""
     onward = np.array(UP) - 0.6 * np.array(FRONT)
-    points = np.array(patch.points) - np.mean(patch.points, axis=0)
-    flat = points - np.outer(points @ inward, inward)
-    _, spreads, ways = np.linalg.svd(flat, full_matrices=False)
-    is_bar = spreads[0] > 1.3 * spreads[1] and np.ptp(flat @ ways[1]) < _THICKEST_GRIP_M
-    across = ways[0] if is_bar else np.cross(onward, inward)
+    if (across := _bar_axis(patch, inward)) is None:
+        across = np.cross(onward, inward)
     across = unit(across) if np.linalg.norm(across) > 1e-6 else perpendiculars(inward)[0]
     # A right hand's thumb is on its bone's +X side.
     if np.cross(inward, across) @ onward + across @ UP < 0:
@@ -132,7 +157,7 @@ def _closed_on(body: Body, shape: HandShape, to_object: Array, solids: Sequence[
         hits = cast(solids, starts, unit(moves + 1e-6 * now[:, :3, 2]).reshape(-1, 3))
         touches = (hits.distance.reshape(reach_m.shape) < reach_m).any(axis=0).reshape(5, 3)
         held = np.logical_or.accumulate(touches[:, ::-1], axis=1)[:, ::-1]
-        held[4] = touches[4].any()  # the thumb's angles are not one to a bone
+        held[4] = touches[4, 1:].any()  # the thumb's angles are not one to a bone
         stops = np.where(held, np.minimum(stops, step - 1), stops)
         before = to_object @ finger_frames(body, "right", at(np.minimum(stops, step)))
     return at(stops)
@@ -156,5 +181,7 @@ def _hand_skin(body: Body) -> SkinnedMesh:
     faces = bare.mesh.faces[
         (own & (from_wrist > -_CUFF_HEIGHTS * body.height_m))[bare.mesh.faces].all(1)
     ]
-    used, faces = np.unique(faces, return_inverse=True)
-    return SkinnedMesh(Mesh(bare.mesh.vertices[used], faces), bare.bones[used], bare.weights[used])
+    used, corners = np.unique(faces, return_inverse=True)
+    return SkinnedMesh(
+        Mesh(bare.mesh.vertices[used], corners), bare.bones[used], bare.weights[used]
+    )

@@ -12,6 +12,7 @@ from synoptic.geometry.frames import Array
 _DOWN_M = 0.003  # a point of the sole this near the floor is on it
 _HOVER_M = 0.02  # a body whose lower foot is this near the floor is standing on that foot
 _SOLE_HEIGHTS = 0.007
+_SIDES = ("Left", "Right")
 
 
 def foot_slide(track: Track) -> Reading:
@@ -23,9 +24,6 @@ def foot_slide(track: Track) -> Reading:
     ]
     floor = np.where((lowest > _HOVER_M) | seated, 0, np.maximum(lowest, 0))
     return worst(reading for side in _SIDES for reading in _steps(track, side, soles[side], floor))
-
-
-_SIDES = ("Left", "Right")
 
 
 def _steps(track: Track, side: str, soles: list[Array], floor: Array) -> Iterator[Reading]:

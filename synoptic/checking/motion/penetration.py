@@ -12,10 +12,11 @@ from functools import lru_cache
 import numpy as np
 
 from synoptic.agent.skeleton import BONE_NAMES, PARENTS
-from synoptic.checking.motion.reading import Indices, Reading, Track, changing, worst
+from synoptic.checking.motion.reading import Reading, Track, changing, worst
 from synoptic.checking.motion.skin_points import Points, SkinPoints, skin_points
 from synoptic.checking.motion.solids import Obstacle, Solid, obstacles
 from synoptic.geometry.frames import Array, perpendiculars, unit
+from synoptic.geometry.topology import Indices
 
 _COARSE_M, _FINE_M = 0.009, 0.002  # between skin points: everywhere, then at the deepest moments
 _LOOKED_AT_CLOSELY = 4

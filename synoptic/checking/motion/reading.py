@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from synoptic.agent.body import Body
 from synoptic.geometry.frames import Array
+from synoptic.geometry.topology import Indices
 from synoptic.rehearsal.frame import Frame
-
-Indices = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,7 @@ class Track:
 
     def peak(self, values: Array, bones: Sequence[str], against: str = "") -> Reading:
         """The greatest of a (frames, bones) table."""
-        frame, bone = np.unravel_index(np.argmax(values), values.shape)
+        frame, bone = divmod(int(values.argmax()), values.shape[1])
         return Reading(float(values[frame, bone]), float(self.times_s[frame]), bones[bone], against)
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from synoptic.checking.motion.reading import Indices
 from synoptic.geometry.frames import Array
+from synoptic.geometry.topology import Indices
 
 
 def scatter(triangles: Array, spacing: float) -> tuple[Indices, Array]:

@@ -33,7 +33,7 @@ def self_depth(track: Track) -> Reading:
     frames, scale = skin.frames(track.body, track.poses), skin.scale(track.body)
     readings = []
     for wall, probes in _pairs(skin):
-        to_wall = np.linalg.inv(frames[:, wall.bone])
+        to_wall = np.linalg.inv(frames[:, wall.bone]).astype(float)
         low, high = wall.tree.mins - _BULGE_M, wall.tree.maxes + _BULGE_M
         for probe in probes:
             centre, radius = probe.ball
@@ -63,7 +63,7 @@ def _deepest(
         return
     # The nearest skin is looked up as if the wall were rigid, and then posed as it really is.
     local = local[frame, point]
-    nearest = wall.tree.query(local, eps=0.05)[1]
+    nearest = np.asarray(wall.tree.query(local, eps=0.05)[1])
     skin, normals = wall.posed_each(frames, frame, nearest)
     to_world = frames[frame, wall.bone, :3]
     outward = skin - np.einsum("nij,nj->ni", to_world[..., :3], local) - to_world[..., 3]

@@ -9,11 +9,11 @@ from scipy.spatial import KDTree
 from synoptic.agent.body import Body
 from synoptic.agent.mannequin import mannequin
 from synoptic.agent.skeleton import BONE, BONE_NAMES, PARENTS, skeleton_for
-from synoptic.checking.motion.reading import Indices
 from synoptic.checking.motion.scatter import scatter, thinned
 from synoptic.geometry.frames import Array, scaling, transform_points, unit
 from synoptic.geometry.mesh import Mesh, Placed
 from synoptic.geometry.rays import cast
+from synoptic.geometry.topology import Indices
 
 FINGER_SEGMENTS = ("Metacarpal", "Proximal", "Intermediate", "Distal")
 _MODEL_HEIGHT_M = 1.75

@@ -87,7 +87,9 @@ def obstacles(track: Track) -> Iterator[Obstacle]:
                 continue
             mover = found.id if (found := first.obj.mover(part.id)) else None
             if mover not in moves:
-                moves[mover] = np.linalg.inv([pose.part_to_world(mover) for pose in poses])
+                moves[mover] = np.linalg.inv([pose.part_to_world(mover) for pose in poses]).astype(
+                    float
+                )
             shown = np.array([part.id not in pose.hidden for pose in poses])
             label = part_label(first.obj.name, part.name)
             yield Obstacle(first.id, label, part, solid_of(part.shapes), moves[mover], shown)

@@ -9,6 +9,7 @@ from PIL import Image
 
 from synoptic.geometry.frames import Array, transform_points, unit
 from synoptic.geometry.mesh import Placed
+from synoptic.geometry.topology import Indices
 
 _LARGEST_TEXTURE_PX = 1024
 _GAMMA = 2.2
@@ -22,7 +23,7 @@ def to_srgb(linear: Array) -> Array:
     return np.clip(linear, 0, 1) ** (1 / _GAMMA)
 
 
-def sample(placed: Placed, faces: NDArray[np.int64], points: Array) -> tuple[Array, Array, Array]:
+def sample(placed: Placed, faces: Indices, points: Array) -> tuple[Array, Array, Array]:
     """Linear RGBA, the shading normal and the face's own normal."""
     mesh = placed.mesh
     corners = mesh.faces[faces]
@@ -64,4 +65,4 @@ def _texture(file: bytes) -> NDArray[np.float32] | None:
     image.thumbnail((_LARGEST_TEXTURE_PX, _LARGEST_TEXTURE_PX))
     pixels = np.asarray(image, np.float32) / 255
     pixels[..., :3] **= _GAMMA
-    return pixels
+    return pixels.astype(np.float32, copy=False)

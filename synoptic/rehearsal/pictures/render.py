@@ -1,5 +1,6 @@
 """Lit, shadowed and anti-aliased pictures of meshes."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +10,7 @@ from PIL import Image
 from synoptic.geometry.frames import UP, Array, unit
 from synoptic.geometry.mesh import Mesh, Placed, bounds
 from synoptic.geometry.rays import cast
+from synoptic.geometry.topology import Indices
 from synoptic.geometry.view import View
 from synoptic.rehearsal.pictures.floor import Floor
 from synoptic.rehearsal.pictures.paint import dot, sample, to_linear, to_srgb
@@ -31,7 +33,7 @@ def render(
 ) -> Image.Image:
     """Tints are unlit and cast no shadow. With no backdrop the image is transparent round them."""
     width, height = round(view.width_px), round(view.height_px)
-    pixels = np.stack(np.meshgrid(np.arange(width), np.arange(height)), axis=-1) + 0.5
+    pixels = np.dstack(np.meshgrid(np.arange(width) + 0.5, np.arange(height) + 0.5)).astype(float)
     stage = _Stage(meshes, tints, view)
     behind = np.zeros((height, width, 4))
     behind[..., 3] = stage.floor_darkness(pixels)
@@ -80,7 +82,7 @@ class _Bundle:
         self._order = np.array([*large, *small], int)
         self._first_face = np.cumsum([0, *(len(meshes[i].mesh.faces) for i in self._order)])
 
-    def cast(self, origins: Array, ways: Array) -> tuple[Array, Array, Array, Array]:
+    def cast(self, origins: Array, ways: Array) -> tuple[Indices, Array, Indices, Indices]:
         """For the rays that hit: their indices, the distance, the mesh and its face."""
         hits = cast(self.trees, origins, ways)
         rays = np.flatnonzero(hits.mesh >= 0)
@@ -124,7 +126,7 @@ class _Stage:
             reach = origins[..., 2:] / -np.minimum(ways[..., 2:], -1e-3)
             points = origins[..., :2] + reach * ways[..., :2]
             blur_m = np.hypot(*np.gradient(points, axis=(0, 1))) + 1e-9
-            extent_m = 2.0 ** np.round(np.log2(self._pixel_m * self._view.height_px))
+            extent_m = 2.0 ** round(math.log2(self._pixel_m * self._view.height_px))
             floor = Floor(self._casters, self._key, extent_m)
             darkness[falls] = floor.darkness(points[falls], blur_m[falls])
         return darkness
@@ -148,7 +150,7 @@ class _Stage:
             live, ways, origins = live[on], ways[on], (points + 0.02 * self._pixel_m * ways)[on]
         return result
 
-    def _shade(self, owner: Array, face: Array, points: Array, ways: Array) -> Array:
+    def _shade(self, owner: Indices, face: Indices, points: Array, ways: Array) -> Array:
         color = np.empty((len(points), 4))
         normal, flat = np.empty_like(points), np.empty_like(points)
         for index in np.unique(owner):
@@ -163,7 +165,7 @@ class _Stage:
         key[facing[np.isfinite(cast(self._casters, lifted, self._key).distance)]] *= 0.35
         light = 0.36 + 0.12 * normal[:, 2] + 0.62 * key + 0.2 * np.maximum(normal @ self._fill, 0)
         light += 0.12 * np.abs(dot(normal, ways))
-        roughness = np.array([p.mesh.material.roughness for p in self._meshes])[owner.astype(int)]
+        roughness = np.array([p.mesh.material.roughness for p in self._meshes])[owner]
         halfway = np.maximum(dot(normal, unit(self._key - ways)), 0)
         shine = key * (1 - roughness) ** 2 * 0.6 * halfway ** (8 + 60 * (1 - roughness))
         lit = owner < self._lit_count

@@ -22,7 +22,7 @@ _USUAL_LEAF_M = 0.04
 _HANDLE_M = 0.25
 _WALL_M = 0.04
 _SHELF_EVERY_M = 0.36
-_SHELF_M = 0.012
+SHELF_M = 0.012
 _SHELF = Material("Shelf", (0.8, 0.82, 0.84, 1.0), roughness=0.4)
 
 
@@ -103,7 +103,7 @@ def shelves_in(box: Box) -> list[Box]:
     count = max(round(box.size[1] / _SHELF_EVERY_M), 1)
     room = box.with_side(2, 1, box.high[2] - 0.03)
     tops = box.low[1] + box.size[1] * np.arange(1, count) / count
-    return [room.with_side(1, 0, top - _SHELF_M).with_side(1, 1, top) for top in tops]
+    return [room.with_side(1, 0, top - SHELF_M).with_side(1, 1, top) for top in tops]
 
 
 def hollow_out(draft: Draft, part_id: str, box: Box, progress: Progress = silent) -> Part:
@@ -112,9 +112,15 @@ def hollow_out(draft: Draft, part_id: str, box: Box, progress: Progress = silent
     inside, outside = _divided(part, box, progress)
     if not inside or not outside:
         raise EditError(f"There is nothing of '{part.name}' to hollow out there. Click its front.")
-    shelves = [shelf.mesh() for shelf in shelves_in(box)]
-    added = [Shape(Mesh(mesh.vertices, mesh.faces, material=_SHELF)) for mesh in shelves]
-    return draft.update(part, shapes=(*outside, *added))
+    draft.update(part, shapes=tuple(outside))
+    return add_shelves(draft, part_id, shelves_in(box))
+
+
+def add_shelves(draft: Draft, part_id: str, boxes: Sequence[Box]) -> Part:
+    part = draft.obj.get(Part, part_id)
+    meshes = [box.mesh() for box in boxes]
+    added = [Shape(Mesh(mesh.vertices, mesh.faces, material=_SHELF)) for mesh in meshes]
+    return draft.update(part, shapes=(*part.shapes, *added))
 
 
 def _placed(part: Part) -> list[Placed]:

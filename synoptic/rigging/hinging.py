@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from synoptic.errors import EditError
@@ -21,6 +22,8 @@ SNAP_RAD = math.radians(4)
 _SAMPLES = 400
 _STEPS = 9
 _SLACK_M = 0.004  # things that only touch do not block one another
+_THICK_M = 0.06
+_OUTSIDE_M = 0.1  # this far from the middle of the object, a leaf has an inside and an outside
 _TALL_M = 1.0  # nothing taller than this folds down
 _DRAWER_OUT = 0.75
 _SLIDING_DOOR_OUT = 0.9
@@ -64,16 +67,22 @@ def subtree_mesh(obj: SynopticObject, part_id: str) -> Mesh:
     return joined(tuple(shape for part in obj.subtree(part_id) for shape in part.shapes))
 
 
-def hinge_on(leaf: Leaf, edge: ArrayLike) -> Joint:
-    """A hinge along a segment, opening the way that is free; with both free, outward."""
+def hinge_on(leaf: Leaf, edge: ArrayLike, exactly: bool = False) -> Joint:
+    """A hinge along a segment, opening the way that is free; with both free, outward.
+
+    A thick door would swing away from its cabinet on a front edge, leaving a gap. Unless the
+    segment is meant exactly, the hinge goes as far toward the door's back as is free.
+    """
     start, end = np.asarray(edge, float)
     if np.linalg.norm(end - start) < 1e-6:
         raise EditError("That axis has no length. Choose an edge, or two points that differ.")
     axis, point = snap_to_axes(end - start, SNAP_RAD), vec3((start + end) / 2)
     ways = [Joint("hinge", point, vec3(sign * axis), (0.0, math.pi / 2)) for sign in (1, -1)]
     joint = min(ways, key=lambda way: blocked_share(leaf, way) - _outwardness(leaf, way))
+    if not exactly:
+        joint = _seated(leaf, joint)
     # A lid or an oven door stops square; a door goes a little past, to be out of the way.
-    wider = Joint("hinge", point, joint.axis, (0.0, math.radians(100)))
+    wider = Joint("hinge", joint.point, joint.axis, (0.0, math.radians(100)))
     if abs(axis[2]) > 0.7 and blocked_share(leaf, wider) <= blocked_share(leaf, joint) + 0.01:
         return wider
     return joint
@@ -171,13 +180,30 @@ def _away_from_rest(leaf: Leaf) -> Array:
     return leaf.box.centre - (ends.min(axis=0) + ends.max(axis=0)) / 2
 
 
+def _setting_off(leaf: Leaf, joint: Joint) -> Array:
+    """Which of its two broad sides leads, as the leaf starts to open."""
+    box = leaf.box
+    thin = box.axes[np.argmin(box.size)]
+    return thin * np.sign(np.cross(joint.axis, box.centre - joint.point) @ thin)
+
+
+def _seated(leaf: Leaf, joint: Joint) -> Joint:
+    way = _setting_off(leaf, joint)
+    to_back_m = float(((joint.point - leaf.box.corners) @ way).max())
+    if to_back_m < _THICK_M or _away_from_rest(leaf) @ way < _OUTSIDE_M:
+        return joint
+    allowed = blocked_share(leaf, joint) + 0.003
+    for share in (1.0, 0.75, 0.5, 0.25):
+        moved = replace(joint, point=vec3(joint.point - share * to_back_m * way))
+        if blocked_share(leaf, moved) <= allowed:
+            return moved
+    return joint
+
+
 def _outwardness(leaf: Leaf, joint: Joint) -> float:
     """What setting off this way is worth, as a share that may be blocked."""
-    box = leaf.box
-    way = unit(np.cross(joint.axis, box.centre - joint.point))
-    thin = box.axes[np.argmin(box.size)]
-    way = thin * (way @ thin)
+    way = _setting_off(leaf, joint)
     away_m = float(_away_from_rest(leaf) @ way)
-    if abs(away_m) > 0.1:
+    if abs(away_m) > _OUTSIDE_M:
         return math.copysign(0.1, away_m)
     return 0.02 * float(way @ FRONT) + 0.02 * float(way @ UP)

@@ -5,19 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from synoptic.errors import EditError
-from synoptic.geometry.boxes import Box, face_axes, snap_to_axes
+from synoptic.geometry.boxes import Box, face_axes, snap_to_axes, upright_axes
 from synoptic.geometry.frames import UP, Array
 from synoptic.geometry.mesh import Placed
 from synoptic.geometry.rays import Hit, cast, pick
 from synoptic.geometry.view import Ray
 from synoptic.model import Part, SynopticObject
 from synoptic.model.edits.parts import joined
-from synoptic.rigging.cutouts import hollow_box, shelves_in
+from synoptic.rigging.cutouts import SHELF_M, hollow_box, shelves_in
 from synoptic.rigging.hinging import SNAP_RAD, Leaf
 
 _LEVEL_COS = 0.8
 _FROM_EDGE_M = 0.1
 _DOOR_WITHIN_M = 0.08
+_SHELF_BELOW_M = 0.45
+_FROM_FRONT_M = 0.14
 _UP = np.array(UP)
 
 
@@ -29,24 +31,31 @@ class Place:
     part: str
     open: bool  # nothing has to be moved to get at it
     hollow: Box | None = None  # the part is solid there, and this must be taken out of it first
+    shelf: Box | None = None  # the part is an empty shell there, and this must be put in first
 
 
-def place_at(obj: SynopticObject, part_id: str, point: Array, normal: Array) -> Place:
-    """On a level face, the point itself. On a wall or a lip, the shelf that is meant."""
+def place_at(obj: SynopticObject, part_id: str, point: Array, normal: Array, sight: Array) -> Place:
+    """On a level face, the point itself. On a wall or a lip, the shelf that is meant.
+
+    The normal is on the side from which the point is seen, and `sight` is the way the eye looks.
+    """
     meshes = obj.placed()
     if normal[2] > _LEVEL_COS:
         return Place(point, part_id, _is_open(obj, part_id, point))
     mover = obj.mover(part_id)
     alongside = [placed for placed in meshes if obj.mover(placed.part) is mover]
-    for start, depth_m in (
+    out_from_wall = point + _FROM_EDGE_M * normal
+    for start, drop_m in (
         (point - _FROM_EDGE_M * normal + 0.06 * _UP, 0.06),  # over the lip of a shelf
         (point - 0.02 * normal + 0.06 * _UP, 0.06),  # over a bar of a rack
-        (point + _FROM_EDGE_M * normal, np.inf),  # out from a wall, and down
+        (out_from_wall, _SHELF_BELOW_M),
     ):
-        if (shelf := _shelf_under(alongside, start)) and start[2] - shelf.point[2] <= depth_m:
+        if (shelf := _shelf_under(alongside, start)) and start[2] - shelf.point[2] <= drop_m:
             part = shelf.placed.part
             return Place(shelf.point, part, _is_open(obj, part, shelf.point))
-    if place := _in_solid(obj, part_id, point, normal):
+    if place := _in_solid(obj, part_id, point, normal) or _in_shell(
+        obj, part_id, out_from_wall, sight
+    ):
         return place
     raise EditError("Nothing could stand there. Click a level face, such as a shelf or a top.")
 
@@ -94,6 +103,52 @@ def _in_solid(obj: SynopticObject, part_id: str, point: Array, normal: Array) ->
             level = levels[levels <= max(local[1] + 0.05, levels[0])].max()
             inset_m = min(_FROM_EDGE_M, room.size[0] / 2)
             across = np.clip(local[0], room.low[0] + inset_m, room.high[0] - inset_m)
-            depth = room.high[2] - min(0.14, room.size[2] / 2)
+            depth = room.high[2] - min(_FROM_FRONT_M, room.size[2] / 2)
             return Place(np.array([across, level, depth]) @ axes, part_id, False, room)
     return None
+
+
+def _in_shell(obj: SynopticObject, part_id: str, point: Array, sight: Array) -> Place | None:
+    """Others are walls round nothing. The new shelf's slot is in sight, and near its front."""
+    mesh = joined(obj.get(Part, part_id).shapes)
+    upright = upright_axes(mesh)
+    ways = np.vstack([upright[:2], -upright[:2]])
+    walls = [placed for placed in obj.placed() if obj.mover(placed.part) is obj.mover(part_id)]
+    to_walls_m = cast(walls, np.tile(point, (4, 1)), ways).distance
+    # The front is the side toward the eye, and of two such the one with no wall.
+    axes = face_axes(
+        ways[np.argmax(np.isinf(to_walls_m) * 2.0 * (ways @ sight < 0) - ways @ sight)]
+    )
+    left_m, right_m, back_m = cast(
+        walls, np.tile(point, (3, 1)), np.array([-axes[0], axes[0], -axes[2]])
+    ).distance
+    if not np.isfinite([left_m, right_m, back_m]).all():
+        return None
+    across, level, depth = axes @ point
+    low, high = np.array([across - left_m, level - SHELF_M, depth - back_m]), across + right_m
+    # It stops short of the doors and of what is mounted inside them.
+    starts = np.column_stack(
+        [np.linspace(low[0], high, 12)[1:-1], np.full((10, 2), (level, depth))]
+    )
+    to_door_m = cast(obj.placed(), starts @ axes, axes[2]).distance.min()
+    front = min(depth + to_door_m, float((mesh.vertices @ axes[2]).max())) - 0.02
+    if np.isfinite(to_door_m):
+        front = min(front, _end_of_wall(walls, axes, low[0], level, (depth, front)))
+    shelf = Box(axes, low, np.array([high, level, front]))
+    if min(shelf.size[0], shelf.size[2]) < 0.1:
+        return None
+    spot_depth = front - min(_FROM_FRONT_M, shelf.size[2] / 2)
+    along_x, _, along_z = axes @ sight
+    across += (spot_depth - depth) * along_x / min(along_z, -0.2)
+    inset_m = min(_FROM_EDGE_M, shelf.size[0] / 2)
+    spot = np.array([np.clip(across, low[0] + inset_m, high - inset_m), level, spot_depth]) @ axes
+    return Place(spot, part_id, _is_open(obj, part_id, spot), shelf=shelf)
+
+
+def _end_of_wall(
+    walls: list[Placed], axes: Array, across: float, level: float, depths: tuple[float, float]
+) -> float:
+    """How far forward the left wall goes: a hollow door adds room that is not the cabinet's."""
+    tried = np.linspace(*depths, 40)
+    starts = np.column_stack([np.full((len(tried), 2), (across + 0.05, level)), tried]) @ axes
+    return float(tried[cast(walls, starts, -axes[0]).distance < 0.08].max(initial=depths[0]))

@@ -25,6 +25,7 @@ from tests.parts.building import (
     door,
     draft_of,
     frame,
+    solid,
     solid_of,
     together,
     welded_door,
@@ -251,6 +252,21 @@ def test_a_solid_cupboard_is_hollowed_out_for_its_first_slot():
         0.3 - 0.52 * 0.92 * 0.46, rel=1e-3
     )
     assert desk.obj.slots[0].point[1] > 0.1 and desk.undo_steps() == ["Hollow Out and Add Slot"]
+
+
+def test_an_empty_shell_gets_a_shelf_from_wall_to_wall():
+    shell = box((-0.3, 0, 0), (0.3, 0.5, 1.8))
+    no_front = shell.subset(shell.normals[shell.faces[:, 0], 1] > -1)
+    draft = draft_of(body=no_front, door=box((-0.3, -0.05, 0), (0.3, 0, 1.8)))
+    set_joint(draft, "door", CABINET_HINGE)
+    desk = Desk(draft.obj, (0, -3, 1.2), (0, 0, 1))
+    desk.use(SlotTool)
+    desk.click((0, 0.5, 1.1))
+    shelf = solid(desk.obj.parts[0].shapes[1].mesh)
+    assert np.allclose(shelf.bounds, [(-0.3, 0.02, 1.088), (0.3, 0.5, 1.1)], atol=1e-4)
+    assert desk.obj.slots[0].point == pytest.approx((0, 0.16, 1.1), abs=1e-4)
+    desk.click((0.1, 0.5, 1.3))
+    assert desk.undo_steps() == ["Fit Shelf and Add Slot", "Add Slot"]
 
 
 def test_commands_take_a_door_from_no_joint_to_its_floor_regions():

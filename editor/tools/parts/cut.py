@@ -7,7 +7,7 @@ import numpy as np
 
 from editor.quantities import QuantityError, format_quantity
 from editor.tools.overlay import HIGHLIGHT, Drawing, Lines, Outline, Triangles, faded
-from editor.tools.parts.cut_drawing import Face, face_between
+from editor.tools.parts.cut_drawing import Face, face_between, loose_leaf
 from editor.tools.parts.drawing import GHOST, WHITE, dot, label
 from editor.tools.parts.entry import Entry
 from editor.tools.parts.picking import GRAB_PX, Survey, has_moved, nearest_on_line, pixels_to_points
@@ -15,9 +15,10 @@ from editor.tools.tool import Button, Choice, Number, Option, Pointer, Tool
 from editor.workspace import Workspace
 from synoptic.geometry.boxes import Box, face_axes, snap_to_axes
 from synoptic.geometry.frames import Array, transform_points
+from synoptic.geometry.topology import Mask
 from synoptic.geometry.view import View
 from synoptic.model import Draft, Part
-from synoptic.model.edits.parts import joined
+from synoptic.model.edits.parts import joined, make_part
 from synoptic.progress import Progress
 from synoptic.rigging.cutouts import cut_out, leaf_box
 
@@ -41,6 +42,7 @@ class CutTool(Tool):
         self._stroke: tuple[Pointer, Pointer] | None = None
         self._face: Face | None = None
         self._box: Box | None = None
+        self._loose: tuple[Mask, Box] | None = None  # taken whole, unless its box is adjusted
         self._is_plane = False
         self._lit: tuple[int, int] | None = None
         self._held: Box | None = None  # as it was when one of its handles was pressed
@@ -65,14 +67,14 @@ class CutTool(Tool):
             self.changed.emit()
 
     def options(self) -> Sequence[Option]:
-        options: list[Option] = [Choice("shape", "Cut with", {"box": "Box", "plane": "Plane"})]
+        options: list[Option] = [Choice("shape", "Shape", {"box": "Box", "plane": "Plane"})]
         if self._waiting():
             if not self._is_plane:
                 options.append(
                     Number("depth_m", "Depth", "length", (_LEAST_M, 100), "Behind the face.")
                 )
             options.append(
-                Button("Cut", self.confirm, "Make a part of what is in the box (Enter).")
+                Button("Cut Out", self.confirm, "Make a part of what is in the box (Enter).")
             )
         return options
 
@@ -119,7 +121,11 @@ class CutTool(Tool):
         elif self._box is None or self._box.size[:2].min() < _LEAST_M:
             self._refuse("The cut has no size. Drag from one corner to the opposite one.")
         elif not self._is_plane:
-            self._box = leaf_box(joined(self._face.part.shapes), self._box)
+            face, drawn = self._face, self._box
+            self._loose = (
+                None if pointer.ctrl else loose_leaf(self.workspace, face, drawn, pointer.view)
+            )
+            self._box = self._loose[1] if self._loose else leaf_box(joined(face.part.shapes), drawn)
         self.changed.emit()
 
     def type_key(self, key: str) -> bool:
@@ -143,9 +149,13 @@ class CutTool(Tool):
         if not (self._waiting() and face and box):
             return
         name = workspace.pending_name("part") or "Door"
+        loose = self._loose[0] if self._loose and self._loose[1] is box else None
 
         def change(draft: Draft, progress: Progress) -> Part:
-            part = cut_out(draft, face.part.id, box, name, progress)
+            if loose is None:
+                part = cut_out(draft, face.part.id, box, name, progress)
+            else:
+                part = make_part(draft, {face.part.id: loose}, name)
             workspace.offer_to_pending_role(draft, part)
             return part
 

@@ -11,11 +11,13 @@ from editor.workspace import Workspace
 from synoptic.geometry.boxes import Box, face_axes, snap_to_axes
 from synoptic.geometry.edges import feature_edges
 from synoptic.geometry.frames import Array, transform_directions, transform_points
+from synoptic.geometry.mesh import Placed
 from synoptic.geometry.rays import cast
-from synoptic.geometry.topology import face_normals
+from synoptic.geometry.topology import Mask, face_normals
 from synoptic.geometry.view import View
 from synoptic.model import Part
 from synoptic.model.edits.parts import joined
+from synoptic.rigging.pieces import assembly_at
 
 _NEAR_FACE_M = 0.12
 _SHARES = np.stack(np.meshgrid(*[np.linspace(0.1, 0.9, 7)] * 2), axis=-1).reshape(-1, 2)
@@ -29,6 +31,7 @@ class Face:
     axes: Array
     level: float  # along the third axis
     to_world: Array
+    steps: Array  # every level that much of the face lies at, as a panelled door has several
 
     def point_under(self, pointer: Pointer) -> Array | None:
         """Along the axes."""
@@ -67,10 +70,15 @@ class Face:
         pixel_m = view.metres_per_pixel(transform_points(self.to_world, box.centre))
         offsets = np.abs(edges[usable, 0, axis] - value)
         # Of creases that are about as near, the one that lies in the face itself is the leaf's.
-        off_face = (depths[usable] > 0.002) & (axis != 2)
+        off_steps = np.abs(edges[usable, :, 2, None] - self.steps).max(axis=1).min(axis=1)
+        off_face = (off_steps > 0.002) & (axis != 2)
         reach_m = (GRAB_PX if axis != 2 else GRAB_PX / 2) * pixel_m
         best = np.argmin(np.where(offsets < 1.3 * reach_m, offsets + reach_m * off_face, np.inf))
-        return float(edges[usable][best, 0, axis]) if offsets[best] < 1.3 * reach_m else value
+        if offsets[best] >= 1.3 * reach_m:
+            return value
+        # A crease at the very end of the mesh would leave a wafer behind.
+        value, ends = float(edges[usable][best, 0, axis]), edges[..., axis]
+        return next((float(e) for e in (ends.min(), ends.max()) if abs(e - value) < 0.005), value)
 
 
 def face_between(workspace: Workspace, start: Pointer, end: Pointer) -> Face | None:
@@ -102,4 +110,26 @@ def face_between(workspace: Workspace, start: Pointer, end: Pointer) -> Face | N
     axes = face_axes(snap_to_axes(normal, math.radians(8)))
     points = origins[struck] + hits.distance[struck, None] * directions[struck]
     levels = np.sort(transform_points(to_rest, points[most]) @ axes[2])
-    return Face(part, axes, float(levels[len(levels) // 2]), to_world)
+    level = levels[len(levels) // 2]
+    shared = (np.abs(levels - levels[:, None]) < 0.001).mean(axis=1) >= 0.12
+    return Face(part, axes, float(level), to_world, np.append(levels[shared], level))
+
+
+def loose_leaf(workspace: Workspace, face: Face, drawn: Box, view: View) -> tuple[Mask, Box] | None:
+    """The faces and the box of a loose piece that the rectangle goes round, if there is one.
+
+    Such a leaf needs no knife, which would only take slices of its frame along.
+    """
+    mesh = joined(face.part.shapes)
+    start = drawn.centre + 0.3 * face.axes[2]
+    hits = cast([Placed(mesh, np.eye(4))], start, -face.axes[2])
+    if hits.mesh[0] < 0:
+        return None
+    assembly = assembly_at(workspace.obj, face.part.id, int(hits.face[0]))
+    faces = assembly.faces
+    if assembly.is_body or faces.all():
+        return None
+    box = Box.around(mesh.vertices[mesh.faces[faces].ravel()], face.axes)
+    apart_m = np.abs(np.array([box.low - drawn.low, box.high - drawn.high])[:, :2]).max()
+    pixel_m = view.metres_per_pixel(transform_points(face.to_world, drawn.centre))
+    return (faces, box) if apart_m < 1.5 * GRAB_PX * pixel_m else None

@@ -63,7 +63,7 @@ def label(view: View, point: Array, text: str) -> list[Drawing]:
     if not in_front(view, point):
         return []
     x, y = view.project(point).tolist()
-    return [Label((x + 14, y - 14), text)]
+    return [Label((x, y), text)]
 
 
 def circle(centre: ArrayLike, normal: ArrayLike, radius_m: float, sides: int = 64) -> Array:

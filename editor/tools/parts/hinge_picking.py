@@ -40,20 +40,21 @@ class Proposal:
     pivot: Vec3 | None  # worth offering
     on_edge: bool  # the pointer is right on the edge, not merely nearest to it
     is_body: bool
+    exactly: bool  # the hinge is to be on the very edge, as with a pivot or with Ctrl
 
     def joint(self) -> Joint:
         """Slow the first time on a dense mesh, since it tries both ways for collisions."""
         if self.kind == "slide" or self.edge is None:
             return _slide(self.leaf, vec3(self.direction))
-        return _hinge(self.leaf, vec3(self.edge[0]), vec3(self.edge[1]))
+        return _hinge(self.leaf, vec3(self.edge[0]), vec3(self.edge[1]), self.exactly)
 
 
 _slide = lru_cache(maxsize=16)(slide_along)
 
 
 @lru_cache(maxsize=16)
-def _hinge(leaf: Leaf, start: Vec3, end: Vec3) -> Joint:
-    return hinge_on(leaf, (start, end))
+def _hinge(leaf: Leaf, start: Vec3, end: Vec3, exactly: bool) -> Joint:
+    return hinge_on(leaf, (start, end), exactly)
 
 
 class Proposer:
@@ -79,13 +80,16 @@ class Proposer:
         creases = feature_edges(joined(part.shapes))
         edge, off_px = _nearest_edge(workspace, pointer, leaf, creases, to_world)
         pivot = part.pivot if not piece and part.pivot and is_on(leaf.box, part.pivot) else None
+        exactly = pointer.ctrl
         if kind == "hinge" and pivot and (off := _pixels_to(pointer, to_world, pivot)) < GRAB_PX:
-            edge, off_px = _through(leaf, np.array(pivot)), off
+            edge, off_px, exactly = _through(leaf, np.array(pivot)), off, True
         chosen = edge if kind == "hinge" or off_px < _ON_EDGE_PX else None
         direction = _slide_direction(pointer, hit, chosen, to_world)
         is_body = under.is_body and part is under.part
         on_edge = off_px < GRAB_PX
-        return Proposal(kind, part, piece, leaf, chosen, direction, pivot, on_edge, is_body)
+        return Proposal(
+            kind, part, piece, leaf, chosen, direction, pivot, on_edge, is_body, exactly
+        )
 
     def _leaf(self, part: Part, piece: Assembly | None) -> Leaf:
         obj = self._workspace.obj

@@ -7,7 +7,7 @@ import numpy as np
 
 from editor.quantities import QuantityError
 from editor.tools.overlay import HIGHLIGHT, Drawing, Lines, faded
-from editor.tools.parts.drawing import WHITE, dot, label, tinted
+from editor.tools.parts.drawing import GHOST, WHITE, dot, label, tinted
 from editor.tools.parts.entry import Entry
 from editor.tools.parts.hinge_picking import Proposal, Proposer
 from editor.tools.parts.joint_handles import UNITS, Grip, JointHandles
@@ -75,7 +75,7 @@ class JointTool(Tool):
 
     def options(self) -> Sequence[Option]:
         options: list[Option] = [
-            Choice("kind", "Joint", {"hinge": "Hinge", "slide": "Slide"}),
+            Choice("kind", "Type", {"hinge": "Hinge", "slide": "Slide"}),
             Toggle("splits", "Find doors", "Make a loose door, with its handles, a part first."),
         ]
         if self._selected():
@@ -272,7 +272,11 @@ class JointTool(Tool):
         to_world, leaf = self.workspace.motion(proposal.part.id), proposal.leaf
         drawings = [tinted(leaf.mesh, to_world, faded(HIGHLIGHT, 0.14))]
         if sum(len(mesh.faces) for mesh in (leaf.mesh, *leaf.rest)) <= _QUICK_TRIANGLES:
-            drawings += JointHandles(proposal.joint(), leaf, to_world).range_drawings(view)
+            handles = JointHandles(proposal.joint(), leaf, to_world)
+            drawings += handles.range_drawings(view)
+            if proposal.kind == "hinge":  # on a thick door it lies behind the edge
+                places = handles.places()
+                drawings.append(Lines(np.array([[places["tail"], places["head"]]]), GHOST, 2.0))
         if proposal.edge is not None:
             drawings.append(Lines(transform_points(to_world, proposal.edge)[None], HIGHLIGHT, 4.0))
         if proposal.pivot and proposal.kind == "hinge":

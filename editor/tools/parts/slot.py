@@ -16,7 +16,7 @@ from synoptic.geometry.view import View
 from synoptic.model import Draft, Slot
 from synoptic.model.edits.slots import add_slot
 from synoptic.progress import Progress
-from synoptic.rigging.cutouts import hollow_out, shelves_in
+from synoptic.rigging.cutouts import add_shelves, hollow_out, shelves_in
 from synoptic.rigging.shelves import Place, place_at
 
 
@@ -44,6 +44,8 @@ class SlotTool(Tool):
             return (
                 "This is solid behind its door. Click to hollow it out and put a slot on a shelf."
             )
+        if self._hovered and self._hovered.shelf:
+            return "There is no shelf here. Click to add one, with a slot on it."
         return "Click a shelf or a top to put a slot on it."
 
     @property
@@ -89,12 +91,14 @@ class SlotTool(Tool):
         def change(draft: Draft, progress: Progress) -> Slot:
             if place.hollow:
                 hollow_out(draft, place.part, place.hollow, progress)
+            elif place.shelf:
+                add_shelves(draft, place.part, [place.shelf])
             slot = draft.update(add_slot(draft, place.point, place.part, name), open=place.open)
             workspace.offer_to_pending_role(draft, slot)
             return slot
 
         self._hovered = None
-        title = "Hollow Out and Add Slot" if place.hollow else "Add Slot"
+        title = f"{_first(place)} and Add Slot" if _first(place) else "Add Slot"
         workspace.edit_in_background(title, change, lambda slot: workspace.select(slot.id))
 
     def drawings(self, view: View) -> Sequence[Drawing]:
@@ -106,10 +110,11 @@ class SlotTool(Tool):
         drawings: list[Drawing] = [
             Lines(np.vstack([polyline(circle(point, UP, 0.06, 32)), stem]), HIGHLIGHT, 2.5)
         ]
-        if place.hollow:
-            edges = np.vstack([box.edges for box in (place.hollow, *shelves_in(place.hollow))])
-            drawings.append(Lines(transform_points(to_world, edges), faded(HIGHLIGHT, 0.55), 1.2))
-            drawings += label(view, point, "Hollow out")
+        boxes = [place.hollow, *shelves_in(place.hollow)] if place.hollow else [place.shelf]
+        if edges := [box.edges for box in boxes if box]:
+            shown = transform_points(to_world, np.vstack(edges))
+            drawings.append(Lines(shown, faded(HIGHLIGHT, 0.7), 1.2))
+            drawings += label(view, point, _first(place))
         return drawings
 
     def _place(self, pointer: Pointer) -> Place:
@@ -117,5 +122,10 @@ class SlotTool(Tool):
             raise EditError("There is nothing there to put a slot on. Click a shelf or a top.")
         to_rest = np.linalg.inv(self.workspace.motion(hit.placed.part))
         point = transform_points(to_rest, hit.point)
-        normal = transform_directions(to_rest, hit.normal)
-        return place_at(self.workspace.obj, hit.placed.part, point, normal)
+        normal, sight = transform_directions(to_rest, [hit.normal, pointer.ray.direction])
+        return place_at(self.workspace.obj, hit.placed.part, point, normal, sight)
+
+
+def _first(place: Place) -> str:
+    """What has to be done to the mesh before the slot can go there."""
+    return "Hollow Out" if place.hollow else "Fit Shelf" if place.shelf else ""

@@ -96,7 +96,7 @@ def source_of(scene: SourceScene, to_object: Array) -> Source:
         ImportedNode(node.name, meshes_digest(node.meshes), rows(node.to_file))
         for node in scene.nodes
     )
-    return Source(str(scene.path), rows(to_object), scene.digest, tuple(nodes))
+    return Source(scene.path.as_posix(), rows(to_object), scene.digest, tuple(nodes))
 
 
 def meshes_digest(meshes: Iterable[Mesh]) -> str:

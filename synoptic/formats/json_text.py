@@ -53,7 +53,9 @@ def parse(data: bytes, name: str) -> Any:
     def finite(word: str) -> float:
         if not math.isfinite(number := float(word)):
             raise FileError(f"'{name}' has '{word}' where a number should be. Put a number there.")
-        return number
+        # Some programs write every number with a point, counts and indices too.
+        is_whole = number.is_integer() and abs(number) < 2**53 and word != "-0.0"
+        return int(number) if is_whole else number
 
     try:
         text = decode_text(data).replace("\r\n", "\n").replace("\r", "\n")

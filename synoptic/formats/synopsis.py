@@ -101,7 +101,9 @@ def decode(data: dict[str, Any], meshes: Mapping[str, Mesh], path: Path) -> Syno
     if fault:
         raise FileError(f"'{path.name}' cannot be opened. {fault}")
     folder = path.resolve().parent
-    return _with_source_paths(obj, lambda source: os.path.normpath(folder / source))
+    return _with_source_paths(
+        obj, lambda source: Path(os.path.normpath(folder / source)).as_posix()
+    )
 
 
 def _explained(error: msgspec.ValidationError) -> str:
@@ -110,6 +112,8 @@ def _explained(error: msgspec.ValidationError) -> str:
         "Object missing", "It lacks the"
     )
     cause = cause.replace("Invalid enum value", "There is no such choice as")
+    if "matching regex" in cause:
+        cause = "An id may have only a to z, digits and _, and no digit first. That is not so"
     where = f" at {place.replace('$.', '')}" if place else ""
     advice = "Correct its spelling or remove it" if "unknown field" in cause else "Correct that"
     return f"{cause}{where}. {advice}."
@@ -157,5 +161,13 @@ def _with_source_paths(obj: SynopticObject, change: Callable[[str], str]) -> Syn
             for slot in obj.slots
         ),
         props=tuple(replace(p, object=_with_source_paths(p.object, change)) for p in obj.props),
-        templates=tuple(replace(t, base=_with_source_paths(t.base, change)) for t in obj.templates),
+        templates=tuple(
+            replace(
+                link,
+                base=_with_source_paths(link.base, change),
+                # A built-in template's name has no extension.
+                source=change(link.source) if Path(link.source).suffix else link.source,
+            )
+            for link in obj.templates
+        ),
     )

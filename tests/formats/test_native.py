@@ -130,6 +130,7 @@ def test_frozen_version_1_files_still_open(name, tmp_path):
     [
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
+        lambda text: json.dumps(json.loads(text, parse_int=float)).encode(),
         lambda text: text.encode("utf-16-be"),
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: json.dumps(json.loads(text) | {"$schema": "x"}, sort_keys=True).encode(),
@@ -150,6 +151,7 @@ def test_other_editors_spellings_open_the_same(saved, respell):
         ('"format": "synoptic"', '"format": "other"', "not a Synoptic object"),
         ('"parent": "body"', '"parent": "trunk"', "Door.*'trunk'.*no part with that id"),
         ('"parent": "body"', '"parent": "latch"', "inside itself"),
+        ('"parent": "body"', '"parent": "Body"', "An id may have only"),
         ('"pivot"', '"pivott"', r"unknown field 'pivott' at 'parts\[0\]'"),
         ('"hinge"', '"ball"', r"'ball' at 'parts\[1\].joint.type'"),
         ('"capacity": 2', '"capacity": 2, "capacity": 3', "'capacity' twice"),
@@ -220,6 +222,19 @@ def test_a_renamed_copy_keeps_its_meshes_through_later_saves(saved):
     (copy := saved.with_name("backup.synoptic")).write_bytes(saved.read_bytes())
     save(thing("Other", box((0, 0, 0), (1, 1, 1))), saved)
     assert load(copy) == cupboard()
+
+
+def test_a_sidecar_points_to_its_object(saved):
+    with pytest.raises(FileError, match=r"Open the \.synoptic file"):
+        open_object(sidecar(saved))
+
+
+def test_a_template_is_found_after_the_folder_has_moved(tmp_path):
+    (folder := tmp_path.resolve() / "first").mkdir()
+    link = replace(cupboard().templates[0], source=(folder / "t.synoptic").as_posix())
+    save(SynopticObject("A", templates=(link,)), folder / "a.synoptic")
+    folder = folder.rename(folder.with_name("second"))
+    assert Path(load(folder / "a.synoptic").templates[0].source) == folder / "t.synoptic"
 
 
 def test_a_newer_file_is_never_overwritten(saved):

@@ -2,6 +2,7 @@ import io
 import json
 import math
 import random
+import re
 import socket
 import struct
 
@@ -202,6 +203,17 @@ def test_dae_units_axes_names_and_instances(file):
     assert frame.shapes[0].mesh is leaf.shapes[0].mesh
     assert leaf.pivot == pytest.approx((-0.0254, 0, 8 * 0.0254))
     assert area(obj) == pytest.approx(2 * 0.0254**2)
+
+
+def test_dae_with_edges_drawn_in_is_read_without_them(file):
+    lines = '<lines count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1</p></lines>'
+    only_lines = re.search("<geometry.*<polylist", DAE, re.DOTALL)[0].replace('"g"', '"h"')
+    only_lines = only_lines.replace("<polylist", f"{lines}</mesh></geometry>")
+    text = DAE.replace("</polylist>", f"</polylist>{lines}")
+    text = text.replace("</library_geometries>", f"{only_lines}</library_geometries>")
+    text = text.replace("</node></node>", '</node><instance_geometry url="#h"/></node>')
+    scene = read_mesh(file("a.dae", text.encode("utf-16")))
+    assert (scene.triangles, len(scene.warnings)) == (4, 1)
 
 
 def test_gltf_groups_names_and_instances(file):

@@ -1,5 +1,6 @@
 """Other people's files, against figures that other programs measured."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -81,6 +82,19 @@ def test_fbx_keeps_its_tree_pivots_and_colours():
     assert (frame.name, leaf.name, leaf.parent) == ("doorway", "door", frame.id)
     assert np.subtract(leaf.pivot, frame.pivot) == pytest.approx((-0.2835, -0.4455, 0), abs=1e-4)
     assert materials(obj)[0].color == pytest.approx((0.780, 0.320, 0.128, 1), abs=1e-3)
+
+
+def test_fbx_with_a_curve_and_a_name_in_a_windows_encoding(tmp_path):
+    data = asset("door-kenney").read_bytes().replace(b'Model::door"', b'Model::T\xfcr"')
+    curve = (
+        b'Geometry: 1, "Geometry::", "Line" {\nPoints: *6 {\na: 0,0,0,1,1,1\n}\n'
+        b'PointsIndex: *2 {\na: 0,-2\n}\n}\nModel: 2, "Model::cable", "Line" {\nVersion: 232\n}\n'
+    )
+    data = re.sub(rb"\nObjects: +{", lambda found: found[0] + b"\n" + curve, data)
+    data = re.sub(rb"\nConnections: +{", rb'\g<0>\nC: "OO",2,0\nC: "OO",1,2\n', data)
+    assert curve in data
+    (tmp_path / "a.fbx").write_bytes(data)
+    assert [part.name for part in open_object(tmp_path / "a.fbx").parts] == ["doorway", "Tür"]
 
 
 def test_a_mirrored_copy_still_faces_outward():

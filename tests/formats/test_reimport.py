@@ -166,6 +166,15 @@ def test_a_niche_that_the_artist_filled_stays_filled(write):
     assert volume(draft, "body") == pytest.approx(0.8 * 0.6 * 1.6)
 
 
+def test_a_door_cut_after_scaling_comes_back_at_that_scale(write):
+    draft = Draft(import_mesh(write(body=SOLID)))
+    transform(draft, ["body"], scaling(2))
+    cut_out(draft, "body", Box.around(2 * DOOR.vertices).with_side(1, 0, -1))
+    again(draft, write(body=TALLER_SOLID))
+    assert fills(draft, "door", DOOR.transformed(scaling(2)))
+    assert fills(draft, "body", TALLER_SOLID.transformed(scaling(2)))
+
+
 def test_a_slanting_cut_is_made_again(write):
     draft = Draft(import_mesh(write(body=SOLID)))
     cut_by_plane(draft, "body", (0, 0, 0.4), (0.3, 0.2, -1), "Foot")

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -28,10 +29,18 @@ _DIFFUSE, _BASE_COLOR = 1, 12  # assimp's kinds of texture
 
 
 def read_nodes(
-    path: Path, find_texture: FindTexture, progress: Progress, *, is_linear: bool
+    data: bytes, path: Path, find_texture: FindTexture, progress: Progress, *, is_linear: bool
 ) -> list[SourceNode]:
-    """In the file's own axes and units. The first node is a root that assimp adds."""
-    raw_nodes, raw_meshes, raw_materials = pickle.loads(_run(path, progress))
+    """In the file's own axes and units. The first node is a root that assimp adds.
+
+    The data stands in for the file's own, since assimp takes only UTF-8 and no lines or points.
+    """
+    try:
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            (copy := Path(folder, f"mesh{path.suffix.lower()}")).write_bytes(data)
+            raw_nodes, raw_meshes, raw_materials = pickle.loads(_run(copy, path.name, progress))
+    except OSError as error:
+        raise FileError(f"Cannot work on a copy of '{path.name}': {error.strerror}.") from error
     materials = {
         index: _material(raw_materials[index], find_texture, is_linear)
         for index in sorted({mesh["material"] for mesh in raw_meshes})
@@ -46,12 +55,13 @@ def read_nodes(
     return nodes
 
 
-def _run(path: Path, progress: Progress) -> bytes:
-    command = [sys.executable, "-P", assimp_process.__file__, str(path.absolute())]
+def _run(copy: Path, name: str, progress: Progress) -> bytes:
+    command = [sys.executable, "-P", assimp_process.__file__, copy.name]
     no_console = getattr(subprocess, "CREATE_NO_WINDOW", 0)
     started = time.monotonic()
     with subprocess.Popen(
         command,
+        cwd=copy.parent,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -66,13 +76,15 @@ def _run(path: Path, progress: Progress) -> bytes:
         finally:
             process.kill()
     if elapsed_s >= _PATIENCE_S:
-        raise FileError(f"Reading '{path.name}' takes too long. Export it again as glTF.")
+        raise FileError(f"Reading '{name}' takes too long. Export it again as glTF.")
+    if b"assumes triangulated" in complaint:
+        raise FileError(f"'{name}' has loose edges or points. Delete them, or export it as glTF.")
     if process.returncode == assimp_process.REFUSED:
         cause = " ".join(complaint.decode(errors="replace").split()).rpartition("': ")[2]
-        raise damaged(path.name, f'the reader says "{cause[:200].rstrip(".")}"')
+        raise damaged(name, f'the reader says "{cause[:200].rstrip(".")}"')
     if process.returncode:
         raise FileError(
-            f"The reader crashed on '{path.name}', which may be damaged. Export it again as glTF."
+            f"The reader crashed on '{name}', which may be damaged. Export it again as glTF."
         )
     return output
 

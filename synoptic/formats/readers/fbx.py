@@ -4,8 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from synoptic.errors import FileError
+from synoptic.formats.files import decode_old_text
 from synoptic.formats.readers.assimp import read_nodes
-from synoptic.formats.readers.fbx_records import read_facts
+from synoptic.formats.readers.fbx_records import BINARY_MAGIC, read_facts
 from synoptic.formats.readers.scene import SourceNode, SourceScene, UpAxis
 from synoptic.formats.textures import Textures
 from synoptic.progress import Progress
@@ -34,7 +35,14 @@ def read(data: bytes, path: Path, progress: Progress) -> SourceScene:
             return None
         return textures.from_file(reference)
 
-    nodes = read_nodes(path, find_texture, progress, is_linear=b"Blender" in data[:4096])
+    nodes = read_nodes(
+        _digestible(data), path, find_texture, progress, is_linear=b"Blender" in data[:4096]
+    )
+    if (found := sum(bool(node.meshes) for node in nodes)) < facts.mesh_models:
+        warnings.append(
+            f"Only {found} of {facts.mesh_models} meshes came in. "
+            "The rest have no faces, or are damaged."
+        )
     return SourceScene(
         path,
         tuple(_with_true_pivot(node, nodes) for node in nodes),
@@ -42,6 +50,13 @@ def read(data: bytes, path: Path, progress: Progress) -> SourceScene:
         facts.settings.get("UnitScaleFactor", 1.0) / 100,  # FBX counts in centimetres
         tuple(warnings),
     )
+
+
+def _digestible(data: bytes) -> bytes:
+    """Text becomes UTF-8, and curves become a kind of geometry that assimp passes over."""
+    if data.startswith(BINARY_MAGIC):
+        return data.replace(b"S\4\0\0\0Line", b"S\4\0\0\0Null")
+    return decode_old_text(data).replace(', "Line" {', ', "Null" {').encode()
 
 
 def _with_true_pivot(node: SourceNode, nodes: list[SourceNode]) -> SourceNode:

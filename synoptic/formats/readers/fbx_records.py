@@ -17,6 +17,7 @@ _TEXT_SETTING = re.compile(r'"(UpAxis|UnitScaleFactor)"[^\n]*,\s*([-+.\deE]+)')
 @dataclass(frozen=True)
 class FbxFacts:
     version: int
+    mesh_models: int
     settings: dict[str, Any]
     images: dict[str, bytes]  # each material's embedded diffuse image, by the material's name
 
@@ -34,7 +35,8 @@ def read_facts(data: bytes, name: str) -> FbxFacts:
         }
         objects = records.inside(sections.get(b"Objects"))
         links = records.inside(sections.get(b"Connections"))
-        return FbxFacts(records.version, settings, _images(records, objects, links))
+        meshes = sum(each.name == b"Model" and each.values[-1] == b"Mesh" for each in objects)
+        return FbxFacts(records.version, meshes, settings, _images(records, objects, links))
     except struct.error as error:
         raise cut_short(name) from error
 
@@ -46,7 +48,8 @@ def _text_facts(text: str, name: str) -> FbxFacts:
     if unquoted.count("{") > unquoted.count("}"):
         raise cut_short(name)
     settings = {key: float(value) for key, value in reversed(_TEXT_SETTING.findall(text))}
-    return FbxFacts(int(version[1]), settings, {})
+    meshes = len(re.findall(r'Model:.*"Mesh"\s*{', text))
+    return FbxFacts(int(version[1]), meshes, settings, {})
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from synoptic.errors import FileError
-from synoptic.formats.gltf.file import GltfFile, Primitive
+from synoptic.formats.gltf.file import GltfFile, Primitive, extras
 from synoptic.formats.gltf.transforms import node_matrix
 from synoptic.formats.readers.scene import SourceNode, SourceScene
 from synoptic.geometry.frames import Array
@@ -26,6 +26,10 @@ _ONLY_FOR_LOOKS = ("material", "texture", "light")
 
 def read(data: bytes, path: Path, progress: Progress) -> SourceScene:
     file = GltfFile(data, path)
+    if "synoptic_meshes" in extras(file.json["asset"]):
+        raise FileError(
+            f"'{path.name}' only stores the meshes of an object. Open the .synoptic file beside it."
+        )
     for name in file.json.get("extensionsRequired", ()):
         if name not in _KNOWN_EXTENSIONS and not any(word in name for word in _ONLY_FOR_LOOKS):
             raise FileError(

@@ -128,7 +128,7 @@ class StateItem(Item[StateLook]):
     ) -> None:
         look, marks, colors = self.look, self.marks, theme.colors()
         tint = {"stable": colors.accent_text, "undetermined": colors.warning}.get(look.kind)
-        fill = QColor(colors.panel if look.header else colors.raised)
+        fill = QColor(colors.panel) if look.header else mixed(colors.raised, colors.muted, 0.07)
         if marks.active or tint:
             share = (0.38 if marks.active else 0.16) * (0.4 if look.header else 1)
             fill = mixed(fill, colors.good if marks.active or not tint else tint, share)

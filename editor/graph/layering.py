@@ -99,6 +99,8 @@ def _wound(
         corners = _wind(stacks, gaps, turns, room.real / scale)
         if _bounds(corners, sizes).size.imag <= room.imag / scale:
             break
+    if _bounds(corners, sizes).left < -room.real / 2:  # it turned, and could not turn back
+        return _wind(stacks, gaps, set(), room.real)
     return corners
 
 
@@ -128,7 +130,7 @@ def _gaps(columns: Sequence[Mapping[str, float]], links: Sequence[Link]) -> list
             twin = frozenset((source, target)) in pairs
             pairs.add(frozenset((source, target)))
             index = max(rank[source], rank[target])
-            needed = size + complex(_BESIDE_LABEL + 50 * twin, 8 + 20 * twin)
+            needed = size + complex(_BESIDE_LABEL + 50 * twin, 14 + 20 * twin)
             gaps[index] = complex(
                 max(gaps[index].real, needed.real), max(gaps[index].imag, needed.imag)
             )

@@ -39,13 +39,15 @@ class Router:
             self._words.add(key, header)
 
     def routes(self, links: Mapping[str, Link]) -> dict[str, Route]:
-        """Short arrows choose first, since they have the least choice."""
+        """Short arrows choose first, having the least choice; level twins early, to match."""
         tries = max(_EFFORT // max(len(links), 1), 3)
         lanes = _lanes(links)
 
         def length(key: str) -> float:
             source, target = (self._boxes[end] for end in links[key][:2])
-            return abs(source.centre - target.centre) or float("inf")
+            span = source.centre - target.centre
+            level_twin = lanes[key] and abs(span.imag) < 1
+            return abs(span) / (2 if level_twin else 1) or float("inf")
 
         return {
             key: self._route(key, links[key], lanes[key], tries)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
+    QContextMenuEvent,
     QFocusEvent,
     QHelpEvent,
     QKeyEvent,
@@ -33,6 +34,7 @@ _FIRST_HINT = "Drag from a state’s edge to connect it. Double-click to add a s
 
 class GraphView(MachineView):
     opened = Signal(str)  # the id of an action or a machine to go into
+    menu_wanted = Signal(QPoint)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -97,7 +99,7 @@ class GraphView(MachineView):
             toggled = [key for key in before if key != hit.id] if hit.id in before else None
             self.workspace.select(*([*before, hit.id] if toggled is None else toggled))
         elif not adding and not (hit and hit.zone == "state" and hit.id in before):
-            self.workspace.select(hit.id if hit else self._owner())
+            self.workspace.select(hit.id if hit else self.owner_id)
         if hit is None or hit.zone == "inside":
             band = RubberBand(*shared)
             band.kept = before if adding else ()
@@ -108,7 +110,8 @@ class GraphView(MachineView):
             return MoveStates(*shared, hit.id)
         return None
 
-    def _owner(self) -> str:
+    @property
+    def owner_id(self) -> str:
         """What a click on empty space selects: the action, or else the machine."""
         actions = (a.id for a in self.diagram.obj.actions if a.path == self._machine_id)
         return next(actions, self._machine_id)
@@ -180,6 +183,13 @@ class GraphView(MachineView):
             self.opened.emit(inner)
         elif hit.zone != "arrow":
             self.rename(hit.id)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        if by_key and (chosen := self.chosen()):
+            self.menu_wanted.emit(self.to_pixel(self.diagram.centre_of(chosen[-1])))
+        else:
+            self.menu_wanted.emit(event.pos())
 
     def add_state(self, centre: complex) -> None:
         if state_id := editing.add_state(self.workspace, self.diagram, centre):

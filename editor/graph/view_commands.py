@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QMimeData, QPoint, Qt
+from PySide6.QtCore import QMimeData, QPoint
 from PySide6.QtGui import QCursor, QGuiApplication
 
 from editor.command import Command
@@ -274,14 +274,16 @@ VIEW_COMMANDS: tuple[Command[GraphView], ...] = (
 
 def attach_commands(view: GraphView) -> None:
     LocalKeys(view, view, VIEW_COMMANDS)
-    view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-    view.customContextMenuRequested.connect(partial(_open_menu, view))
+    view.menu_wanted.connect(partial(_open_menu, view))
 
 
 def _open_menu(view: GraphView, pixel: QPoint) -> None:
     hit = view.hit(pixel)
-    if hit and hit.id not in view.chosen():
-        view.workspace.select(hit.id)
+    if hit is None or hit.id not in view.chosen():
+        view.workspace.select(hit.id if hit else view.owner_id)
+    commands = VIEW_COMMANDS
+    if hit and hit.zone != "inside":
+        commands = tuple(c for c in commands if c.section != "view" and c is not ADD_STATE)
     view.menu_point = view.to_graph(pixel)
-    menu = show_menu(view, view, VIEW_COMMANDS, view.viewport().mapToGlobal(pixel))
+    menu = show_menu(view, view, commands, view.viewport().mapToGlobal(pixel))
     menu.destroyed.connect(lambda: setattr(view, "menu_point", None))

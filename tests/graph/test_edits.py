@@ -13,8 +13,10 @@ from synoptic.model.edits.suggestions import likely_step, steps_before
 from synoptic.model.expressions import check
 from synoptic.model.integrity import first_fault
 from synoptic.model.wording import describe_step, describe_transition
+from tests.assets import sample
 from tests.graph.driving import steps_of
 from tests.graph.objects import cupboard, washer, wired
+from tests.sim.puppet import Scene
 
 
 @given(
@@ -110,3 +112,22 @@ def test_an_action_that_calls_itself_does_not_trap_the_suggestions():
     draft = Draft(wired())
     draft.update(draft.obj.get(Transition, "from_open_path_moved"), trigger=OnAction("open"))
     assert len(steps_before(draft.obj, "open_path_done")) == 8
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "travel", "eaten"),
+    [("fridge", 11, 1, 1), ("door-sliding", 5, 1, 0), ("mug", 4, 0, 0)],
+)
+def test_the_suggested_steps_work_on_a_sample_stripped_of_its_behavior(name, count, travel, eaten):
+    draft = Draft(sample(name))
+    draft.remove(*(entity.id for entity in (*draft.obj.machines, *draft.obj.roles)))
+    action = add_action(draft, "use")
+    for index in range(count):
+        step = likely_step(draft, action.path, steps_of(draft.obj, action))
+        paths.insert_step(draft, action.path, index, step)
+    scene = Scene(draft.obj)
+    assert scene.do(action.id) is None
+    joints = (part for part in draft.obj.parts if part.id in scene.it.joints)
+    assert sum(part.joint.travel_at(scene.it.joints[part.id]) for part in joints) == travel
+    assert sum(not item.present for item in scene.world.instances) == eaten
+    assert bool(scene.carried) == draft.obj.portable

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QModelIndex, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCompleter, QVBoxLayout, QWidget
 
@@ -74,6 +74,7 @@ class _Field(TextEdit):
             return
         area = self.rect()
         area.setWidth(min(max(popup.sizeHintForColumn(0) + 24, self.width()), 480))
+        area.moveRight(self.rect().right())  # the dock is at the window's right edge
         self.completions.complete(area)
         typed_some = self._word_start < len(before)
         popup.setCurrentIndex(popup.model().index(0, 0) if typed_some else QModelIndex())
@@ -114,6 +115,7 @@ class ExpressionEdit(QWidget):
         self.field.committed.connect(self._check)
         self.message = plain_label(look="error", wrap=True)
         self.message.hide()
+        self.field.installEventFilter(self)
         self.setFocusProxy(self.field)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -126,6 +128,17 @@ class ExpressionEdit(QWidget):
             self._shown = shown
             self.field.set_text(shown)
             self.message.hide()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Esc gives up on a mistake."""
+        escapes = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
+        if not escapes or self.message.isHidden():
+            return False
+        if event.type() == QEvent.Type.KeyPress:
+            self.field.set_text(self._shown)
+            self.message.hide()
+        event.accept()
+        return True
 
     def _check(self, typed: str) -> None:
         try:

@@ -12,9 +12,9 @@ from editor.viewport.markers import SLOT_COLOR
 from editor.viewport.sketch import draw_plate
 
 _CAPTIONS = {
-    "interaction": "Touch here",
-    "positive": "Stand here",
-    "negative": "Keep clear",
+    "interaction": "Touch",
+    "positive": "Stand",
+    "negative": "Keep out",
     "slot": "Slot",
 }
 _PAD, _SWATCH = 7, 14

@@ -6,7 +6,7 @@ import numpy as np
 
 from editor.tools.overlay import HIGHLIGHT, Color, Lines, faded
 from editor.viewport.emphasis import EMPHASIS_COLORS, Emphasis
-from synoptic.geometry.frames import Array, perpendiculars, transform_points, unit
+from synoptic.geometry.frames import Array, transform_points, unit
 from synoptic.model import Joint
 
 SLOT_COLOR: Color = (0.16, 0.78, 0.52, 1.0)
@@ -42,36 +42,15 @@ def slot_marker(to_world: Array, object_size_m: float, emphasis: Emphasis | None
     ]
 
 
-def joint_marker(joint: Joint, part_corners: Array, parent_to_world: Array) -> list[Lines]:
-    """The axis, dashed, and how far the part goes about it or along it."""
+def joint_marker(joint: Joint, part_corners: Array, parent_to_world: Array) -> Lines:
+    """The axis, dashed: a hinge's where it lies, a slide's through the part, over its travel."""
     point, axis = np.array(joint.point), unit(joint.axis)
-    if len(part_corners):
-        offsets = part_corners - point
-    else:
-        offsets = 0.1 * np.array([axis, -axis]) + 0.2 * perpendiculars(axis)[0]
-    along = offsets @ axis
-    margin_m = 0.08 * float(np.ptp(offsets, axis=0).max())
-    low, high = along.min() - margin_m, along.max() + margin_m
+    corners = part_corners if len(part_corners) else point + np.outer((-0.1, 0.1), axis)
+    travel = (0.0, 0.0)
+    if joint.type == "slide":
+        point, travel = corners.mean(axis=0), joint.limits
+    along = (corners - point) @ axis
+    margin_m = 0.08 * float(np.ptp(corners, axis=0).max())
+    low, high = along.min() + min(travel) - margin_m, along.max() + max(travel) + margin_m
     dashes = (point + np.outer(np.linspace(low, high, 32), axis)).reshape(-1, 2, 3)
-
-    middle = point + offsets.mean(axis=0)
-    if joint.type == "hinge":
-        hub = point + along.mean() * axis
-        arm = middle - hub
-        if np.linalg.norm(arm) < 2 * margin_m:  # a knob, which turns about its own middle
-            arm = perpendiculars(axis)[0] * 8 * margin_m
-        travel = hub + _ring(*joint.limits) @ np.array([arm, np.cross(axis, arm), axis])
-        travel = np.vstack([hub, travel, hub])
-        segments = _path(travel)
-    else:
-        ends = middle + np.outer(joint.limits, axis)
-        ticks = [
-            [end - side * margin_m, end + side * margin_m]
-            for end in ends
-            for side in perpendiculars(axis)
-        ]
-        segments = np.array([ends, *ticks])
-    return [
-        Lines(transform_points(parent_to_world, dashes), HIGHLIGHT, 2.5),
-        Lines(transform_points(parent_to_world, segments), faded(HIGHLIGHT, 0.7), 1.5),
-    ]
+    return Lines(transform_points(parent_to_world, dashes), HIGHLIGHT, 2.5)

@@ -67,7 +67,11 @@ class PlacedPatch:
 
     @cached_property
     def corners(self) -> Array:
-        return transform_points(self.to_world, box_corners(self.patch.triangles.reshape(-1, 3)))
+        """Its own, unless they are many: a box around a ring of floor would be framed loosely."""
+        points = self.patch.triangles.reshape(-1, 3)
+        return transform_points(
+            self.to_world, box_corners(points) if len(points) > 3000 else points
+        )
 
 
 @dataclass(eq=False)
@@ -173,7 +177,8 @@ def scene_of(
         if part.joint and part.id in emphasis and part.id not in hidden and not frame:
             at_rest = _drawable(Placed(s.mesh, np.array(s.to_object)) for s in part.shapes)
             extent = _stack(map(corners_of, at_rest))
-            scene.marks += markers.joint_marker(part.joint, extent, workspace.motion(part.parent))
+            to_world = workspace.motion(part.parent)
+            scene.marks.append(markers.joint_marker(part.joint, extent, to_world))
 
     if frame:
         for pose in frame.objects[1:]:

@@ -1,5 +1,7 @@
 """The graph, with real mouse and key events."""
 
+from itertools import groupby
+
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
@@ -7,11 +9,13 @@ from PySide6.QtWidgets import QApplication
 
 from editor import theme
 from editor.graph.view_commands import MIME_TYPE
-from synoptic.model import OnAction, Perform, Role, State, Step, Transition
+from synoptic.model import Action, OnAction, Perform, Role, State, Step, Transition
 from synoptic.model.edits.machines import states_of, transitions_of
+from tests.assets import sample
 from tests.editor.driving import SHIFT, spin
 from tests.graph import driving as do
 from tests.graph.objects import cupboard, frame_with, tangle, washer, wired
+from tests.sim.puppet import Scene
 
 CLOSED, OPEN, UNSURE = (f"cupboard_state_{name}" for name in ("closed", "open", "undetermined"))
 EMPTY = QPoint(70, 170)
@@ -283,3 +287,17 @@ def test_a_state_selected_elsewhere_is_brought_into_view_among_five_hundred(open
     view = view_of(designer)
     assert view.zoom >= 0.7
     assert view.seen.encloses(view.diagram.boxes["s437"])
+
+
+def test_a_simulated_snack_is_followed_through_the_actions_that_it_calls(open_bench):
+    scene = Scene(fridge := sample("fridge"))
+    designer, shown = open_bench(fridge, "snack"), []
+    task = scene.world.ask(scene.agent, scene.it, fridge.get(Action, "snack"))
+    for _ in range(3000):
+        if task.finished:
+            break
+        scene.world.step()
+        designer.workspace.show_frame(frame_with(*scene.world.live(scene.it).active_ids()))
+        shown.append(view_of(designer).diagram.machine_id)
+    visited = [key for key, _ in groupby(shown)]
+    assert visited[-4:] == ["open_path", "take_path", "close_path", "snack_path"]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from synoptic.geometry import primitives
+from synoptic.geometry.caching import PerMesh
 from synoptic.geometry.frames import UP, Array, rotation, unit
 from synoptic.geometry.mesh import Mesh
 
@@ -84,6 +85,7 @@ def area_vectors(mesh: Mesh) -> Array:
     return np.cross(b - a, c - a) / 2
 
 
+@PerMesh
 def upright_axes(mesh: Mesh) -> Array:
     """The axes, turned about the vertical to line up with most of the mesh's walls."""
     x, y, _ = area_vectors(mesh).T
@@ -97,6 +99,7 @@ def upright_axes(mesh: Mesh) -> Array:
     return np.eye(3) if abs(yaw_rad) < math.radians(1) else rotation(UP, -yaw_rad)[:3, :3]
 
 
+@PerMesh
 def slab(mesh: Mesh) -> Box:
     """The box round a mesh, less handles: a flat thing is as thick as it is at its rim."""
     box = Box.around(mesh.vertices, upright_axes(mesh))

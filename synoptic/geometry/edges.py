@@ -21,7 +21,7 @@ def feature_edges(mesh: Mesh) -> Array:
     faces, sides = np.nonzero((across < 0) | (across > np.arange(len(across))[:, None]))
     others = across[faces, sides]
     folded = np.einsum("ij,ij->i", normals[faces], normals[others]) < _CREASE_COS
-    has_area = normals.any(axis=1)
+    has_area = np.abs(normals).sum(axis=1) > 0
     keep = has_area[faces] & ((others < 0) | (folded & has_area[others]))
     faces, sides = faces[keep], sides[keep]
     edges = np.column_stack([weld.faces[faces, sides], weld.faces[faces, (sides + 1) % 3]])

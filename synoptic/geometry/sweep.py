@@ -35,22 +35,17 @@ def floor_sweep(
         return shapely.Polygon()
     stays_level = all(np.allclose(pose[:2, 2], 0, atol=1e-6) for pose in poses)
     lumps = _lumps(mesh, cells if stays_level else cells // 2 + 1, stays_level)
+    points = np.vstack(lumps)
+    owners = np.repeat(np.arange(len(lumps)), [2 * len(lump) for lump in lumps])
     steps = []
     for number in range(1, len(poses)):
         progress(number / len(poses), "Sweeping")
-        hulls = [
-            shapely.linestrings(
-                np.vstack([transform_points(poses[i], lump)[:, :2] for i in (number - 1, number)])
-            )
-            for lump in lumps
-        ]
-        steps.append(_union(shapely.convex_hull(hulls)))
+        ends = [transform_points(pose, points)[:, :2] for pose in poses[number - 1 : number + 1]]
+        paths = shapely.linestrings(np.hstack(ends).reshape(-1, 2), indices=owners)
+        steps.append(
+            shapely.union_all(shapely.buffer(shapely.convex_hull(paths), _THIN_M, quad_segs=1))
+        )
     return shapely.union_all(steps).simplify(_THIN_M / 2)
-
-
-def _union(shapes: Array) -> BaseGeometry:
-    grown = shapely.buffer(shapes, _THIN_M, quad_segs=1)
-    return shapely.union_all(grown)
 
 
 def _lumps(mesh: Mesh, cells: int, flatten: bool) -> list[Array]:

@@ -12,7 +12,7 @@ from synoptic.geometry.boxes import Box, area_vectors, slab, snap_to_axes
 from synoptic.geometry.caching import PerMesh
 from synoptic.geometry.frames import FRONT, UP, Array, transform_points, unit, vec3
 from synoptic.geometry.mesh import Mesh, Placed
-from synoptic.geometry.rays import cast
+from synoptic.geometry.rays import cast, mesh_box
 from synoptic.geometry.topology import Mask
 from synoptic.model import Joint, Part, SynopticObject
 from synoptic.model.edits.parts import joined
@@ -56,10 +56,7 @@ class Leaf:
 
     @property
     def box(self) -> Box:
-        return _slab(self.mesh)
-
-
-_slab = PerMesh(slab)
+        return slab(self.mesh)
 
 
 def subtree_mesh(obj: SynopticObject, part_id: str) -> Mesh:
@@ -154,7 +151,9 @@ def blocked_share(leaf: Leaf, joint: Joint) -> float:
     values = np.linspace(0, joint.open_value, _STEPS + 1)
     path = np.array([transform_points(joint.motion(value), points) for value in values])
     steps = np.diff(path, axis=0).reshape(-1, 3)
-    hits = cast([Placed(mesh, np.eye(4)) for mesh in leaf.rest], path[:-1], unit(steps))
+    low, high = path.min(axis=(0, 1)), path.max(axis=(0, 1))
+    near = [m for m in leaf.rest if (mesh_box(m)[0] < high).all() and (low < mesh_box(m)[1]).all()]
+    hits = cast([Placed(mesh, np.eye(4)) for mesh in near], path[:-1], unit(steps))
     struck = (hits.distance < np.linalg.norm(steps, axis=1)).reshape(_STEPS, -1)
     floor_m = min(float(points[:, 2].min()), 0.0) - 0.02
     return float((struck | (path[1:, :, 2] < floor_m)).any(axis=0).mean())
@@ -174,9 +173,7 @@ def _samples(mesh: Mesh) -> Array:
 def _away_from_rest(leaf: Leaf) -> Array:
     if not leaf.rest:
         return np.zeros(3)
-    ends = np.vstack(
-        [extreme(mesh.vertices, axis=0) for mesh in leaf.rest for extreme in (np.min, np.max)]
-    )
+    ends = np.vstack([mesh_box(mesh) for mesh in leaf.rest])
     return leaf.box.centre - (ends.min(axis=0) + ends.max(axis=0)) / 2
 
 

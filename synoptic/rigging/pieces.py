@@ -1,22 +1,24 @@
 """The loose pieces of a part, and which of them belong together, as a handle does with its door."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from synoptic.geometry.boxes import area_vectors, upright_axes
+from synoptic.geometry.boxes import Box, area_vectors, upright_axes
 from synoptic.geometry.caching import PerMesh
 from synoptic.geometry.frames import Array
 from synoptic.geometry.mesh import Mesh
 from synoptic.geometry.topology import Indices, Mask, loose_pieces
-from synoptic.model import Part, SynopticObject
-from synoptic.model.edits.parts import joined
+from synoptic.model import Draft, Part, SynopticObject
+from synoptic.model.edits.parts import joined, reparent
 
 _TOUCHING_M = 0.015
 _OVERHANG_M = 0.005
 _FITTING_STANDS_OUT_M = 0.3
 _FITTING_SHARE = 0.7  # of its host's face; anything larger is a leaf in a frame
+_SHELF_DEPTH_M = 0.15
 _SOLID_SHARE = 0.55  # of its outline that a panel fills, and a frame does not
 _SMALLEST_PANEL_M = 0.13
 _HOSTS_TRIED = 12
@@ -37,19 +39,7 @@ class Pieces:
 
     def with_fittings(self, host: int) -> Mask:
         """The piece and the smaller ones that are mounted on it, or on one another."""
-        found = np.arange(len(self.low)) == host
-        waiting = np.flatnonzero(_could_fit(self.low, self.high, self.low[host], self.high[host]))
-        newest = np.array([host])
-        while len(newest) and len(waiting):
-            touching = np.zeros(len(waiting), bool)
-            for piece in newest:
-                gap = np.maximum(
-                    self.low[waiting] - self.high[piece], self.low[piece] - self.high[waiting]
-                )
-                touching |= gap.max(axis=1) < _TOUCHING_M
-            newest, waiting = waiting[touching], waiting[~touching]
-            found[newest] = True
-        return found
+        return _mounted(self.low, self.high, host)
 
     def host(self, piece: int, but: int | None = None) -> int:
         """The panel that a piece is mounted on, or the piece itself if it is mounted on none."""
@@ -82,7 +72,12 @@ def pieces_of(mesh: Mesh) -> Pieces:
 
 def body_of(obj: SynopticObject) -> tuple[str, int] | None:
     """The part and the number of the bulkiest piece: the cabinet, the frame or the wall."""
-    bulks = [(part.id, pieces_of(joined(part.shapes)).bulk) for part in obj.parts if part.triangles]
+    return _body_among(obj.parts)
+
+
+@lru_cache(maxsize=2)
+def _body_among(parts: tuple[Part, ...]) -> tuple[str, int] | None:
+    bulks = [(part.id, pieces_of(joined(part.shapes)).bulk) for part in parts if part.triangles]
     if not bulks:
         return None
     part_id, bulk = max(bulks, key=lambda pair: float(pair[1].max()))
@@ -120,6 +115,44 @@ def assembly_at(obj: SynopticObject, part_id: str, face: int) -> Assembly:
     return Assembly(part, piece, body_part, piece == body, is_panel)
 
 
+def attach_fittings(draft: Draft, part_id: str) -> None:
+    """Make the parts that are mounted on this one, such as a handle of its own node, ride on it."""
+    obj = draft.obj
+    host = obj.get(Part, part_id)
+    body_part, _ = body_of(obj) or ("", 0)
+    if not host.triangles or part_id == body_part:
+        return
+    related = {part.id for part in (*obj.lineage(part_id), *obj.subtree(part_id))}
+    free = [
+        part
+        for part in obj.parts
+        if part.triangles
+        and part.id not in related
+        and obj.mover(part.id) is obj.mover(host.parent)
+    ]
+    axes = upright_axes(joined(host.shapes))
+    boxes = [Box.around(joined(part.shapes).vertices, axes) for part in (host, *free)]
+    mounted = _mounted(np.array([b.low for b in boxes]), np.array([b.high for b in boxes]), 0)
+    ids = {part.id for part, found in zip(free, mounted[1:], strict=True) if found}
+    for part in free:
+        if part.id in ids and part.parent not in ids:
+            reparent(draft, part.id, part_id)
+
+
+def _mounted(low: Array, high: Array, host: int) -> Mask:
+    found = np.arange(len(low)) == host
+    waiting = np.flatnonzero(_could_fit(low, high, low[host], high[host]))
+    newest = np.array([host])
+    while len(newest) and len(waiting):
+        touching = np.zeros(len(waiting), bool)
+        for piece in newest:
+            gap = np.maximum(low[waiting] - high[piece], low[piece] - high[waiting])
+            touching |= gap.max(axis=1) < _TOUCHING_M
+        newest, waiting = waiting[touching], waiting[~touching]
+        found[newest] = True
+    return found
+
+
 def _face_areas(size: Array) -> Array:
     return np.roll(size, 1, axis=-1) * np.roll(size, 2, axis=-1)
 
@@ -134,8 +167,13 @@ def _could_fit(low: Array, high: Array, host_low: Array, host_high: Array) -> ND
     outline, host_outline = (
         _face_areas(s).max(axis=-1) for s in (high - low, host_high - host_low)
     )
+    # A shelf of a shallow cupboard also comes up to the door, but it is deep and goes right across.
+    out = beyond > _OVERHANG_M
+    deep = (out & (high - low > _SHELF_DEPTH_M)).any(axis=-1)
+    across = (~out & (high - low > _FITTING_SHARE * (host_high - host_low))).any(axis=-1)
     return (
-        ((beyond > _OVERHANG_M).sum(axis=-1) <= 1)
+        ~(deep & across)
+        & (out.sum(axis=-1) <= 1)
         & (beyond.max(axis=-1) < _FITTING_STANDS_OUT_M)
         & (outline < _FITTING_SHARE * host_outline)
     )

@@ -8,6 +8,7 @@ from editor.tools.parts.pose import PoseTool
 from synoptic.geometry.frames import rotation, transform_points
 from synoptic.model import Part, Role
 from synoptic.model.edits.transform import transform
+from synoptic.rigging.hinging import Leaf
 from tests.parts.building import (
     HANDLE,
     LEAF,
@@ -76,6 +77,22 @@ def test_a_loose_leaf_is_split_off_with_its_handle_and_fills_the_waiting_role():
     (leaf,) = desk.obj.bound(Part, role.id)
     assert (leaf.name, leaf.triangles, leaf.parent, leaf.joint.type) == ("Leaf", 24, "all", "hinge")
     assert desk.undo_steps() == ["Add Hinge"]
+
+
+@pytest.mark.parametrize("own_nodes", [True, False])
+def test_the_handle_goes_with_the_door_and_the_shelf_behind_it_stays(own_nodes):
+    meshes = {
+        "body": cabinet().obj.parts[0].shapes[0].mesh,
+        "door": box((-0.299, -0.02, 0.001), (0.299, -0.001, 0.999)),
+        "shelf": box((-0.27, 0.002, 0.7), (0.27, 0.25, 0.72)),
+        "knob": box((0.2, -0.06, 0.5), (0.24, -0.02, 0.54)),
+    }
+    draft = draft_of(**meshes) if own_nodes else draft_of(all=together(*meshes.values()))
+    desk = Desk(draft.obj)
+    desk.use(JointTool)
+    desk.click((-0.3, -0.02, 0.3))
+    moving = Leaf.of(desk.obj, desk.workspace.selection[0]).mesh
+    assert len(moving.faces) == 24 and moving.vertices[:, 1].max() < 0
 
 
 def test_the_second_of_two_doors_gets_its_own_hinge():

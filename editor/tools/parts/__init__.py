@@ -1,7 +1,7 @@
 """Tools and commands that make parts, move them, and give them joints and slots."""
 
+from editor.tools.parts import commands, derive_commands
 from editor.tools.parts.block import BlockTool
-from editor.tools.parts.commands import COMMANDS
 from editor.tools.parts.cut import CutTool
 from editor.tools.parts.fresh import keep_derived_fresh
 from editor.tools.parts.joint import JointTool
@@ -24,5 +24,7 @@ TOOLS: tuple[type[Tool], ...] = (
     PoseTool,
     SlotTool,
 )
+
+COMMANDS = (*commands.COMMANDS, *derive_commands.COMMANDS)
 
 __all__ = ["COMMANDS", "TOOLS", "keep_derived_fresh"]

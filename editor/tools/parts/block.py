@@ -10,6 +10,7 @@ from editor.tools.overlay import HIGHLIGHT, Drawing, Lines, Triangles, faded
 from editor.tools.parts.drawing import dot, label
 from editor.tools.parts.entry import Entry
 from editor.tools.parts.picking import hit_under, nearest_on_line
+from editor.tools.parts.survey import Survey
 from editor.tools.tool import Choice, Number, Option, Pointer, Toggle, Tool
 from editor.workspace import Workspace
 from synoptic.errors import EditError
@@ -46,6 +47,7 @@ class BlockTool(Tool):
         self.shape = "box"
         self.snaps = True
         self.step_m = 0.01
+        self._survey = Survey(workspace, self.changed.emit, pieces=False)
         self._block: _Block | None = None
         self._hovered: _Block | None = None
         self._entry = Entry()
@@ -66,7 +68,8 @@ class BlockTool(Tool):
 
     def hover(self, pointer: Pointer | None) -> None:
         block = self._block
-        self._hovered = self._begun_at(pointer) if pointer and not block else None
+        idle = block is None and self._survey.ready()
+        self._hovered = self._begun_at(pointer) if pointer and idle else None
         if block and block.height_m is not None and pointer and not self._entry:
             height_m = nearest_on_line(pointer, block.second @ block.axes, block.axes[2])
             if height_m is None:  # looking straight down on it: up the screen is higher

@@ -10,7 +10,8 @@ from editor.tools.overlay import HIGHLIGHT, Drawing, Lines, Outline, Triangles, 
 from editor.tools.parts.cut_drawing import Face, face_between, loose_leaf
 from editor.tools.parts.drawing import GHOST, WHITE, dot, label
 from editor.tools.parts.entry import Entry
-from editor.tools.parts.picking import GRAB_PX, Survey, has_moved, nearest_on_line, pixels_to_points
+from editor.tools.parts.picking import GRAB_PX, has_moved, nearest_on_line, pixels_to_points
+from editor.tools.parts.survey import Survey
 from editor.tools.tool import Button, Choice, Number, Option, Pointer, Tool
 from editor.workspace import Workspace
 from synoptic.geometry.boxes import Box, face_axes, snap_to_axes
@@ -21,6 +22,7 @@ from synoptic.model import Draft, Part
 from synoptic.model.edits.parts import joined, make_part
 from synoptic.progress import Progress
 from synoptic.rigging.cutouts import cut_out, leaf_box
+from synoptic.rigging.pieces import attach_fittings
 
 _LEAST_M = 0.002
 _CLEAR_M = 0.01
@@ -105,7 +107,7 @@ class CutTool(Tool):
             self._stroke, self._is_plane = (start, pointer), self.shape == "plane"
             face = face_between(self.workspace, start, pointer) if self._survey.ready() else None
             draw = self._half if self._is_plane else Face.rectangle
-            self._face, self._box = face, face and draw(face, start, pointer)
+            self._face, self._box = face, draw(face, start, pointer) if face else None
 
     def release(self, pointer: Pointer) -> None:
         self.drag(pointer)
@@ -156,6 +158,7 @@ class CutTool(Tool):
                 part = cut_out(draft, face.part.id, box, name, progress)
             else:
                 part = make_part(draft, {face.part.id: loose}, name)
+            attach_fittings(draft, part.id)
             workspace.offer_to_pending_role(draft, part)
             return part
 

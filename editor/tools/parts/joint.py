@@ -11,8 +11,9 @@ from editor.tools.parts.drawing import GHOST, WHITE, dot, label, tinted
 from editor.tools.parts.entry import Entry
 from editor.tools.parts.hinge_picking import Proposal, Proposer
 from editor.tools.parts.joint_handles import UNITS, Grip, JointHandles
-from editor.tools.parts.picking import Survey, has_moved, hit_under
+from editor.tools.parts.picking import has_moved, hit_under
 from editor.tools.parts.select import choose
+from editor.tools.parts.survey import Survey, is_light
 from editor.tools.tool import Button, Choice, Option, Pointer, Toggle, Tool
 from editor.workspace import Workspace
 from synoptic.errors import EditError
@@ -24,8 +25,7 @@ from synoptic.model.edits.parts import make_part
 from synoptic.model.parts import JointType
 from synoptic.progress import Progress
 from synoptic.rigging.hinging import Leaf
-
-_QUICK_TRIANGLES = 60_000
+from synoptic.rigging.pieces import attach_fittings
 
 
 @dataclass(eq=False)
@@ -224,11 +224,14 @@ class JointTool(Tool):
                 workspace.refused.emit("There is nothing there. Click a door, a lid or a drawer.")
             return
         name = workspace.pending_name("part") or ("Door" if self.kind == "hinge" else "Drawer")
+        splits = self.splits
 
         def change(draft: Draft, _progress: Progress) -> Part:
             part = proposal.part
             if proposal.piece:
                 part = make_part(draft, {part.id: proposal.piece.faces}, name)
+            if splits and part.joint is None:
+                attach_fittings(draft, part.id)
             part = set_joint(draft, part.id, proposal.joint())
             workspace.offer_to_pending_role(draft, part)
             return part
@@ -271,7 +274,7 @@ class JointTool(Tool):
     def _proposal_drawings(self, view: View, proposal: Proposal) -> list[Drawing]:
         to_world, leaf = self.workspace.motion(proposal.part.id), proposal.leaf
         drawings = [tinted(leaf.mesh, to_world, faded(HIGHLIGHT, 0.14))]
-        if sum(len(mesh.faces) for mesh in (leaf.mesh, *leaf.rest)) <= _QUICK_TRIANGLES:
+        if is_light(self.workspace.obj):
             handles = JointHandles(proposal.joint(), leaf, to_world)
             drawings += handles.range_drawings(view)
             if proposal.kind == "hinge":  # on a thick door it lies behind the edge

@@ -7,7 +7,8 @@ import shapely
 
 from editor.tools.overlay import HIGHLIGHT, Drawing, Outline, faded
 from editor.tools.parts.drawing import tinted
-from editor.tools.parts.picking import Survey, face_in_part, has_moved, hit_under, in_front
+from editor.tools.parts.picking import face_in_part, has_moved, hit_under, in_front
+from editor.tools.parts.survey import Survey
 from editor.tools.tool import Choice, Option, Pointer, Tool
 from editor.workspace import Workspace
 from synoptic.geometry.frames import Array, Vec2, transform_points

@@ -1,7 +1,6 @@
 """What is under the pointer."""
 
 import math
-from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -10,21 +9,17 @@ import numpy as np
 from editor.tools.tool import Pointer
 from editor.workspace import Workspace
 from synoptic.geometry.distances import distances_to_segments
-from synoptic.geometry.edges import feature_edges
 from synoptic.geometry.frames import Array, transform_points
 from synoptic.geometry.mesh import Mesh, Placed
 from synoptic.geometry.rays import Hit, cast, pick
-from synoptic.geometry.view import View
+from synoptic.geometry.topology import Mask
+from synoptic.geometry.view import Ray, View
 from synoptic.model import Part, Patch, Slot, Surface
-from synoptic.model.edits.parts import joined
-from synoptic.progress import Progress
-from synoptic.rigging.pieces import pieces_of
 
 Thing: TypeAlias = Part | Surface | Slot
 
 GRAB_PX = 10.0
 _CLICK_PX = 4.0
-_QUICK_TRIANGLES = 20_000
 
 
 def has_moved(start: Pointer, now: Pointer) -> bool:
@@ -40,7 +35,12 @@ def hits_around(workspace: Workspace, pointer: Pointer) -> list[Hit]:
     visible = workspace.visible()
     cross = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
     offsets = np.vstack([(0, 0), 7 * cross, 18 * cross])
-    hits = (pick(visible, pointer.view.ray(pointer.pixel + offset)) for offset in offsets)
+    origins, directions = pointer.view.rays(pointer.pixel + offsets)
+    struck = cast(visible, origins, directions).mesh
+    hits = (
+        pick([visible[struck[ray]]], Ray(origins[ray], directions[ray]))
+        for ray in np.flatnonzero(struck >= 0)
+    )
     return [hit for hit in hits if hit]
 
 
@@ -80,7 +80,7 @@ def rides_on(thing: Thing) -> str | None:
     return thing.id if isinstance(thing, Part) else thing.part
 
 
-def in_front(view: View, points: Array) -> Array:
+def in_front(view: View, points: Array) -> Mask:
     return (points - view.eye) @ view.forward > 1e-3
 
 
@@ -122,43 +122,6 @@ def angle_under(
         stay = 0.1 * radius_px * np.maximum(np.abs(angles - last_rad) - 0.5, 0)
         angle_rad = float(angles[np.argmin(pixels_to_points(pointer, path) + stay)])
     return angle_rad
-
-
-class Survey:
-    """Finds pieces and edges before a tool needs them: in the background, if the mesh is dense."""
-
-    def __init__(self, workspace: Workspace, done: Callable[[], object]) -> None:
-        self._workspace = workspace
-        self._done = done
-        self._asked: object = None
-        self._known: object = None
-
-    def ready(self) -> bool:
-        parts = self._workspace.document.committed.parts
-        shapes = [part.shapes for part in parts]
-        if shapes == self._known or sum(part.triangles for part in parts) <= _QUICK_TRIANGLES:
-            return True
-
-        def work(progress: Progress) -> None:
-            for number, own in enumerate(shapes):
-                progress(number / len(shapes), "Finding pieces")
-                pieces_of(joined(own))
-                progress((number + 0.5) / len(shapes), "Finding edges")
-                feature_edges(joined(own))
-
-        def finish(_: None) -> None:
-            self._known = shapes
-            self._done()
-
-        if shapes != self._asked:
-            self._asked = shapes
-            self._workspace.jobs.start("Study the Mesh", work, finish)
-        return shapes == self._known
-
-    def ask_again(self) -> bool:
-        """Like `ready`, but it starts afresh if the designer cancelled the work."""
-        self._asked = None
-        return self.ready()
 
 
 @lru_cache(maxsize=64)

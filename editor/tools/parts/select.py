@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from editor.tools.overlay import Drawing
 from editor.tools.parts.drawing import highlight
 from editor.tools.parts.picking import Thing, things_under
+from editor.tools.parts.survey import Survey
 from editor.tools.tool import Pointer, Tool
 from editor.workspace import Workspace
 from synoptic.geometry.view import View
@@ -29,6 +30,7 @@ class SelectTool(Tool):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
+        self._survey = Survey(workspace, self.changed.emit, pieces=False)
         self._hovered: str | None = None
 
     @property
@@ -38,7 +40,7 @@ class SelectTool(Tool):
         return "Click a part, surface or slot. Shift adds. Click again for what lies beneath."
 
     def hover(self, pointer: Pointer | None) -> None:
-        things = self._candidates(pointer) if pointer else []
+        things = self._candidates(pointer) if pointer and self._survey.ready() else []
         self._hovered = things[0].id if things else None
 
     def press(self, pointer: Pointer) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from editor.tools.overlay import HIGHLIGHT, Drawing, Lines, faded
 from editor.tools.parts.drawing import circle, label, polyline
 from editor.tools.parts.picking import hit_under
+from editor.tools.parts.survey import Survey
 from editor.tools.tool import Option, Pointer, Toggle, Tool
 from editor.workspace import Workspace
 from synoptic.errors import EditError
@@ -36,6 +37,7 @@ class SlotTool(Tool):
         super().__init__(workspace)
         self._opened: _Opened | None = None
         self._opens_doors = True
+        self._survey = Survey(workspace, self.changed.emit, pieces=False)
         self._hovered: Place | None = None
 
     @property
@@ -75,7 +77,7 @@ class SlotTool(Tool):
 
     def hover(self, pointer: Pointer | None) -> None:
         try:
-            self._hovered = pointer and self._place(pointer)
+            self._hovered = self._place(pointer) if pointer and self._survey.ready() else None
         except EditError:
             self._hovered = None
 

@@ -1,7 +1,8 @@
 """Making, merging and arranging parts."""
 
+import threading
+from collections import OrderedDict
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -20,11 +21,32 @@ Faces: TypeAlias = Mapping[str, NDArray[np.bool_]]
 """By part id, a mask over the faces of that part's `joined` mesh."""
 
 _PROBES_PER_SURFACE = 12
+_KEPT_MESHES = 4000
+_KEPT_TRIANGLES = 4_000_000
+
+_joined: OrderedDict[tuple[Shape, ...], Mesh] = OrderedDict()
+_joined_lock = threading.Lock()
 
 
-@lru_cache(maxsize=64)
 def joined(shapes: tuple[Shape, ...]) -> Mesh:
-    """The bare triangles of some shapes, in order, as one mesh in the object's frame."""
+    """The bare triangles of some shapes, in order, as one mesh in the object's frame.
+
+    Recent results are kept, and with them all that has been worked out from them.
+    """
+    with _joined_lock:
+        if (mesh := _joined.get(shapes)) is not None:
+            _joined.move_to_end(shapes)
+            return mesh
+    mesh = _join(shapes)
+    with _joined_lock:
+        _joined[shapes] = mesh
+        triangles = sum(len(kept.faces) for kept in _joined.values())
+        while len(_joined) > _KEPT_MESHES or (triangles > _KEPT_TRIANGLES and len(_joined) > 4):
+            triangles -= len(_joined.popitem(last=False)[1].faces)
+    return mesh
+
+
+def _join(shapes: tuple[Shape, ...]) -> Mesh:
     vertices, faces, count = [np.empty((0, 3))], [np.empty((0, 3), np.int32)], 0
     for shape in shapes:
         vertices.append(transform_points(shape.to_object, shape.mesh.vertices))

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import click
 
+from synoptic.threads import use_one_blas_thread
+
 
 class BadStart(click.ClickException):
     exit_code = 2
@@ -22,6 +24,7 @@ class BadStart(click.ClickException):
 def main(file: Path | None, screenshot: Path | None) -> None:
     """Edit FILE: a .synoptic object, an exported .glb or a mesh."""
     _require_display()
+    use_one_blas_thread()
     try:
         from editor.shell import startup
     except ImportError as error:

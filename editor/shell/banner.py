@@ -22,7 +22,9 @@ class Banner(QFrame):
             | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
         )
         self.label.linkActivated.connect(self._follow)
-        dismiss = QToolButton(icon=theme.icon("mdi6.close"), toolTip="Dismiss")
+        dismiss = QToolButton()
+        dismiss.setIcon(theme.icon("mdi6.close"))
+        dismiss.setToolTip("Dismiss")
         dismiss.setAccessibleName("Dismiss")
         dismiss.clicked.connect(self.hide)
         self.setProperty("look", "banner")

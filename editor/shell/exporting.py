@@ -55,7 +55,8 @@ class ExportDialog(QDialog):
         layout.setContentsMargins(18, 16, 18, 14)
         layout.setSpacing(2)
         for number, product in enumerate(_PRODUCTS):
-            choice = QRadioButton(product.title, checked=product is OBJECT)
+            choice = QRadioButton(product.title)
+            choice.setChecked(product is OBJECT)
             choice.setEnabled(product is OBJECT or has_recording)
             self._choices.addButton(choice, number)
             about = plain_label(product.about, look="muted", wrap=True)

@@ -19,7 +19,8 @@ from editor.widgets.text import plain_label
 
 
 def show_shortcuts(parent: QWidget, actions: Actions) -> None:
-    tree = QTreeWidget(columnCount=2, headerHidden=True)
+    tree = QTreeWidget(columnCount=2)
+    tree.setHeaderHidden(True)
     tree.header().setStretchLastSection(False)
     tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     tree.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)

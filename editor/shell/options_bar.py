@@ -58,6 +58,8 @@ class OptionsBar(QToolBar):
         if (tool := self._tool) is None:
             return 0
         cells = [self._cell(plain_label(tool.title, look="heading"))]
+        if not options:
+            cells.append(self._cell(plain_label("This tool has no options.", look="muted")))
         for option in options:
             control = self._controls[option.label] = self._control(tool, option, compact)
             control.setAccessibleName(option.label)
@@ -119,7 +121,9 @@ class OptionsBar(QToolBar):
         layout.setSpacing(2)
         buttons = {}
         for value, caption in option.choices.items():
-            button = buttons[value] = QToolButton(text=as_caption(caption), checkable=True)
+            button = buttons[value] = QToolButton()
+            button.setText(as_caption(caption))
+            button.setCheckable(True)
             button.setProperty("look", "segment")
             button.clicked.connect(lambda _=False, value=value: put(value))
             layout.addWidget(button)

@@ -42,7 +42,9 @@ class CommandPalette(QFrame):
         self.search = QLineEdit(placeholderText="Type a command")
         self.search.setProperty("look", "search")
         self.search.textChanged.connect(self._list)
-        self.results = QTreeWidget(columnCount=3, headerHidden=True, rootIsDecorated=False)
+        self.results = QTreeWidget(columnCount=3)
+        self.results.setHeaderHidden(True)
+        self.results.setRootIsDecorated(False)
         self.results.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.results.header().setStretchLastSection(False)
         self.results.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -74,7 +76,7 @@ class CommandPalette(QFrame):
             super().keyPressEvent(event)
 
     def _list(self, query: str) -> None:
-        found = []
+        found: list[tuple[bool, int, int, Bound]] = []
         for bound in self._actions:
             score = rank(query, bound.title, f"{bound.command.menu} {bound.command.tip}")
             if score is not None:

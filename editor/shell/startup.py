@@ -69,9 +69,13 @@ def leave(window: Window, status: int) -> NoReturn:
 def take_screenshot(window: Window, file: Path | None, picture: Path) -> str | None:
     """Returns why not, if there is no picture."""
     complaints: list[str] = []
+    recent = window.preferences.recent
     if file:
         window.files.open(file, ask=False, failed=complaints.append)
     _settle(window)
+    window.preferences.recent = recent  # a script's files are not the designer's
+    if file and not (window.tab or complaints):
+        complaints.append(f"'{file.name}' could not be opened, because of the fault above.")
     if window.tab:
         window.tab.viewport.frame_all()
         window.tab.viewport.grab_image()  # waits for textures

@@ -21,7 +21,7 @@ class DocumentTabBar(QTabBar):
         self.setSelectionBehaviorOnRemove(QTabBar.SelectionBehavior.SelectPreviousTab)
         self.addTab("Welcome")
         for side in QTabBar.ButtonPosition:
-            self.setTabButton(0, side, None)  # type: ignore[arg-type]
+            self.setTabButton(0, side, None)
 
     @property
     def pages(self) -> "list[DocumentTab | None]":

@@ -30,13 +30,24 @@ from editor.widgets.text import ElidedLabel, as_caption, plain_label
 from editor.widgets.toast import Toast
 
 if TYPE_CHECKING:
+    from editor.shell.files import Files
     from editor.shell.tab import DocumentTab
+    from editor.shell.workbench import Workbench
     from editor.workspace import Workspace
 
 _ABOUT_THE_SELECTION = ("Object", "Surface", "View:parts")  # a menu, or one of its sections
 
 
 class Window(QMainWindow):
+    """Call `finish_loading` before using it."""
+
+    preferences: Preferences
+    commands: Actions
+    job_bar: JobBar
+    files: "Files"
+    workbench: "Workbench"
+    command_palette: CommandPalette
+
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.preferences = preferences

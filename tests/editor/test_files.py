@@ -1,14 +1,17 @@
 import shutil
 
 import pytest
+from PIL import Image
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QRadioButton
 
 from editor.shell import samples
+from editor.workspace import Workspace
 from synoptic.formats import native
 from synoptic.formats.opening import open_object
-from synoptic.model import Patch
+from synoptic.model import Draft, Patch, Step
+from synoptic.model.edits.actions import add_action
 from synoptic.model.edits.surfaces import add_surface
 from tests.editor.driving import LEFT, PLAIN, accept, choose_file, named, press, wait_until
 from tests.editor.things import AWKWARD_NAME, cupboard, open_saved, write_box_mesh
@@ -186,7 +189,24 @@ def test_a_changed_source_is_offered_and_surfaces_left_behind_are_listed(designe
 def test_replace_mesh_keeps_the_surfaces(at_cupboard, tmp_path):
     with at_cupboard.answering(choose_file(write_box_mesh(tmp_path / "new.obj")), accept):
         at_cupboard.command("replace-mesh")
-    assert sum(part.triangles for part in at_cupboard.obj.parts) == 12
+    assert at_cupboard.obj.source.path.endswith("new.obj")
+    assert at_cupboard.obj.bounds[1, 2] == pytest.approx(1.2)
+    assert at_cupboard.obj.by_id["door"].joint == cupboard().by_id["door"].joint
     assert [surface.name for surface in at_cupboard.obj.surfaces] == ["Knob"]
     at_cupboard.keys("Ctrl+Z")
     assert at_cupboard.obj == cupboard()
+
+
+def test_the_previewed_motion_is_exported_baked_and_as_a_video(designer, tmp_path):
+    draft = Draft(cupboard())
+    add_action(draft, "read", [(Step("tell", text="Cups", duration_s=0.2), "Told")])
+    designer.window.add_document(Workspace(draft.obj))
+    designer.keys("F5")
+    wait_until(designer.tab.preview.recording)
+    for product, name in (("Previewed motion (GLB)", "motion.glb"), ("Video (GIF)", "film.gif")):
+        with designer.answering(press(product, "Export…"), choose_file(tmp_path / name)):
+            designer.keys("Ctrl+E")
+        assert designer.window.toast.text == f"Exported {name}"
+    assert b'"animations"' in (tmp_path / "motion.glb").read_bytes()
+    with Image.open(tmp_path / "film.gif") as film:
+        assert film.format == "GIF"

@@ -171,7 +171,7 @@ class OutlinerPanel(QWidget):
         obj, selection = workspace.obj, workspace.selection
         carrier = obj.find(Part, key)
         # Parts that are dragged along with their parent stay under it.
-        riders = [
+        riders: list[Part | Surface | Slot] = [
             *(
                 p
                 for p in workspace.selected(Part)

@@ -1,6 +1,6 @@
 """The Outliner's tree: how a row is drawn, and what clicks and drags on it mean."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QDrag, QDropEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -33,7 +33,10 @@ class Tree(QTreeWidget):
     dropped = Signal(str)  # the selection, on the row with this key; empty for below them all
 
     def __init__(self) -> None:
-        super().__init__(columnCount=2, headerHidden=True, indentation=14, uniformRowHeights=True)
+        super().__init__(columnCount=2)
+        self.setHeaderHidden(True)
+        self.setIndentation(14)
+        self.setUniformRowHeights(True)
         self.setAccessibleName("Outliner")
         self.header().setStretchLastSection(False)
         self.header().setMinimumSectionSize(16)
@@ -45,7 +48,7 @@ class Tree(QTreeWidget):
         self.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
         self.setDragDropOverwriteMode(True)  # onto rows, never between them
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.setItemDelegateForColumn(NAME, _NameDelegate(self))
+        self.setItemDelegate(_RowDelegate(self))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if not self._click_eye(event):
@@ -80,7 +83,7 @@ class Tree(QTreeWidget):
         return True
 
 
-class _NameDelegate(QStyledItemDelegate):
+class _RowDelegate(QStyledItemDelegate):
     """Writes a row's detail at the right, in the room that its name leaves."""
 
     def __init__(self, tree: Tree) -> None:
@@ -105,6 +108,9 @@ class _NameDelegate(QStyledItemDelegate):
                 area, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text
             )
             painter.restore()
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+        return QSize(super().sizeHint(option, index).width(), option.fontMetrics.height() + 6)
 
     def setModelData(self, editor: QWidget, model: object, index: _Index) -> None:
         if isinstance(editor, QLineEdit) and editor.text() != index.data():

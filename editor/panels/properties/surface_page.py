@@ -40,23 +40,20 @@ class SurfacePage(Page[Surface]):
             lambda: self.entity.exact,
             self._set_exact,
             tip="A hull wraps what was painted; an exact shape follows the mesh",
-            visible=lambda: not self.entity.derived,
+            visible=self._is_touched,
         )
         self.note("Extent", self._extent)
         self.note("Derived", self._derivation, visible=lambda: self.entity.derived)
         self.command_button("take-over", "Take Over", visible=lambda: self.entity.derived)
 
-        def touched() -> bool:
-            return self.entity.kind == "interaction"
-
-        self.heading("Hand", visible=touched)
+        self.heading("Hand", visible=self._is_touched)
         self.choice(
             "Grip",
             _HANDS,
             lambda: self.entity.hand,
             self.setter("Set Hand Shape", "hand"),
             tip="The shape that the hand takes on it",
-            visible=touched,
+            visible=self._is_touched,
         )
         self.choice(
             "Approach",
@@ -64,23 +61,26 @@ class SurfacePage(Page[Surface]):
             lambda: self.entity.approach,
             self._set_approach,
             tip="The way that the palm travels as it arrives",
-            visible=touched,
+            visible=self._is_touched,
         )
         self.vector(
             "Direction",
             "plain",
             lambda: self.entity.approach or (0, 0, 0),
             self._set_approach,
-            visible=lambda: touched() and self.entity.approach,
+            visible=lambda: self._is_touched() and self.entity.approach,
         )
         self.slider(
             "Spine",
             lambda: self.entity.spine,
             self.setter("Set Spine", "spine"),
             tip="How readily the trunk bends to reach it: from upright to leaning in",
-            visible=touched,
+            visible=self._is_touched,
         )
-        self.command_button("derive-reach", visible=touched)
+        self.command_button("derive-reach", visible=self._is_touched)
+
+    def _is_touched(self) -> bool:
+        return self.entity.kind == "interaction"
 
     def _extent(self) -> str:
         surface = self.entity
@@ -119,5 +119,6 @@ class SurfacePage(Page[Surface]):
     def _set_exact(self, exact: bool) -> None:
         surface_id = self.entity.id
         self.workspace.edit_in_background(
-            "Set Surface Shape", lambda draft, _: set_exact(draft, surface_id, exact)
+            "Set Surface Shape",
+            lambda draft, progress: set_exact(draft, surface_id, exact, progress),
         )

@@ -1,0 +1,36 @@
+"""Gathers every list of commands, and gives each what it acts on."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from editor.graph import panel as graph
+from editor.panels import problems, templates
+from editor.preview import commands as preview
+from editor.shell.commands import edit_menu, file_menu, tools_menu, window_menu
+from editor.shell.tab import DocumentTab
+from editor.tools import painting, parts
+from editor.viewport import commands as viewport
+
+if TYPE_CHECKING:
+    from editor.shell.window import Window
+
+MENUS = ("File", "Edit", "Tools", "Object", "Surface", "Behavior", "Preview", "View", "Window")
+
+
+def add_all(window: "Window") -> None:
+    """Within a menu, sections come in the order in which they are first added."""
+
+    def of_tab(part: Callable[[DocumentTab], Any]) -> Callable[[], Any]:
+        return lambda: part(window.tab) if window.tab else None
+
+    add = window.commands.add
+    add(file_menu.COMMANDS, lambda: window)
+    add((*edit_menu.COMMANDS, *tools_menu.COMMANDS), lambda: window.tab)
+    add(viewport.COMMANDS, of_tab(lambda tab: tab.viewport))
+    add((*parts.COMMANDS, *painting.COMMANDS), of_tab(lambda tab: tab.workspace))
+    add(templates.COMMANDS, of_tab(lambda tab: tab.templates))
+    add(graph.COMMANDS, of_tab(lambda tab: tab.graph))
+    add(problems.COMMANDS, of_tab(lambda tab: tab.problems))
+    add(preview.COMMANDS, of_tab(lambda tab: tab.preview.player))
+    add(window_menu.LAYOUT_COMMANDS, of_tab(lambda _: window.workbench))
+    add((*edit_menu.WINDOW_COMMANDS, *window_menu.COMMANDS), lambda: window)

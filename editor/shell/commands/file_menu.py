@@ -1,0 +1,101 @@
+"""The File menu."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from editor.command import Command
+from editor.shell.exporting import choose_and_export
+from editor.shell.tab import DocumentTab
+
+if TYPE_CHECKING:
+    from editor.shell.window import Window
+
+
+def _on_document(
+    command_id: str, title: str, act: Callable[["Window", DocumentTab], object], **fields: Any
+) -> Command["Window"]:
+    fields.setdefault("enabled", lambda window: window.tab is not None)
+    return Command(command_id, title, "File", lambda w: w.tab and act(w, w.tab), **fields)
+
+
+COMMANDS: tuple[Command["Window"], ...] = (
+    Command(
+        "new",
+        "New",
+        "File",
+        lambda w: w.files.new(),
+        ("Ctrl+N",),
+        "mdi6.cube-outline",
+        "An empty object, to build from boxes and cylinders",
+    ),
+    Command(
+        "open",
+        "Open…",
+        "File",
+        lambda w: w.files.choose_and_open(),
+        ("Ctrl+O",),
+        "mdi6.folder-open-outline",
+        "An object, an exported GLB or a mesh",
+    ),
+    Command(
+        "clear-recent",
+        "Clear Recent Files",
+        "File/Open Recent",
+        lambda w: w.set_recent([]),
+        enabled=lambda w: bool(w.preferences.recent),
+    ),
+    Command(
+        "import",
+        "Import Mesh…",
+        "File",
+        lambda w: w.files.choose_and_import(),
+        ("Ctrl+I",),
+        "mdi6.import",
+        "Make a new object from a glTF, OBJ, FBX, STL, PLY or DAE file",
+    ),
+    _on_document(
+        "save",
+        "Save",
+        lambda w, tab: w.files.save(tab),
+        shortcuts=("Ctrl+S",),
+        icon="mdi6.content-save-outline",
+        section="save",
+    ),
+    _on_document(
+        "save-as",
+        "Save As…",
+        lambda w, tab: w.files.save_as(tab),
+        shortcuts=("Ctrl+Shift+S",),
+        section="save",
+    ),
+    _on_document(
+        "export",
+        "Export…",
+        lambda _, tab: choose_and_export(tab),
+        shortcuts=("Ctrl+E",),
+        icon="mdi6.export",
+        tip="The object as a GLB, or the previewed motion as a GLB or a video",
+        section="save",
+    ),
+    _on_document(
+        "replace-mesh",
+        "Replace Mesh…",
+        lambda _, tab: tab.source_mesh.choose_and_replace(),
+        icon="mdi6.swap-horizontal",
+        tip="Use another mesh, keeping joints, surfaces and behavior",
+        section="mesh",
+    ),
+    _on_document(
+        "reimport",
+        "Re-import Mesh",
+        lambda _, tab: tab.source_mesh.reimport(),
+        icon="mdi6.reload",
+        tip="Read the source mesh again, keeping joints, surfaces and behavior",
+        enabled=lambda w: w.tab is not None and w.tab.source_mesh.path is not None,
+        section="mesh",
+    ),
+    _on_document(
+        "close", "Close", lambda w, tab: w.files.close(tab), shortcuts=("Ctrl+W",), section="close"
+    ),
+    Command("quit", "Quit", "File", lambda w: w.close(), ("Ctrl+Q",), section="close"),
+)

@@ -22,11 +22,18 @@ TRUNK = {  # height of a capsule that lies across the body, its half width, its 
     "UpperChest": (0.765, 0.082, 0.058),
 }
 LIMBS = {  # the radius of the half nearer the trunk, and of the other half
-    "UpperArm": (0.026, 0.024),
-    "LowerArm": (0.022, 0.016),
-    "UpperLeg": (0.044, 0.036),
-    "LowerLeg": (0.032, 0.022),
+    "UpperArm": (0.027, 0.024),
+    "LowerArm": (0.022, 0.018),
+    "UpperLeg": (0.045, 0.037),
+    "LowerLeg": (0.033, 0.025),
 }
+_BETWEEN = (  # capsules that fill the hollows between those of TRUNK
+    ("Hips", 0.500, 0.097, 0.052),
+    ("Hips", 0.575, 0.087, 0.055),
+    ("Spine", 0.652, 0.080, 0.055),
+    ("Chest", 0.730, 0.085, 0.059),
+    ("UpperChest", 0.795, 0.100, 0.048),
+)
 
 
 @dataclass(frozen=True)
@@ -60,12 +67,16 @@ def capsules_for(body: Body) -> tuple[Capsule, ...]:
         capsules.append(Capsule(BONE[name], a, b, radius * height))
 
     for name, (z, half_width, radius) in TRUNK.items():
-        x = (half_width - radius) * (2 - thick)
+        x = (half_width - radius) * (1.2 - 0.2 * thick)
         at_rest(name, (-x, 0, z), (x, 0, z), radius * thick)
-    at_rest("Neck", (0, 0.002, 0.83), (0, 0, 0.89), 0.030)
+    for name, z, half_width, radius in _BETWEEN:
+        x = (half_width - radius) * (1.2 - 0.2 * thick)
+        at_rest(name, (-x, 0.002, z), (x, 0.002, z), radius * thick)
+    at_rest("Neck", (0, 0.002, 0.83), (0, 0, 0.89), 0.031)
+    at_rest("Head", (0, -0.046, 0.922), (0, -0.032, 0.884), 0.017)  # nose and chin
     at_rest("Head", *HEAD_CENTRES, HEAD_RADIUS)
     for side, sign in (("Left", 1), ("Right", -1)):
-        at_rest(f"{side}Shoulder", (sign * 0.02, 0, 0.812), (sign * 0.103, 0, 0.815), 0.029 * thick)
+        at_rest(f"{side}Shoulder", (sign * 0.02, 0.002, 0.820), (sign * 0.103, 0, 0.815), 0.030)
         for name, (near, far) in LIMBS.items():
             along(side + name, 0.0, 0.5, near * thick)
             along(side + name, 0.5, 0.93 if name == "LowerArm" else 1.0, far * thick)

@@ -1,0 +1,38 @@
+"""The motive channel: the eyes go first and the head follows."""
+
+import math
+
+from synoptic.agent.channels import Spring
+from synoptic.agent.kinematics.trunk import Trunk
+from synoptic.agent.kinematics.vectors import V, clamp, minus, moved, to_axes
+
+_EYE_RAD_A_TICK = 0.075
+
+
+class Gaze:
+    def __init__(self, height_m: float) -> None:
+        self.point: V | None = None  # None: ahead
+        self.held: tuple[float, float] | None = None  # a turn and nod that the head must keep
+        self._height_m = height_m
+        self._turn, self._nod = Spring(8.0, 3.0), Spring(8.0, 2.5)
+        self._eyes = (0.0, 0.0)
+
+    def advance(self, trunk: Trunk, heading_rad: float) -> tuple[float, float, float, float]:
+        """The turn and nod of the head, then of the eyes."""
+        if self.point is None:
+            way = (math.sin(heading_rad), -math.cos(heading_rad), -0.08)
+        else:
+            way = minus(
+                self.point, moved(trunk.origins[3], trunk.axes[3][2], 0.19 * self._height_m)
+            )
+        right, ahead, up = to_axes(trunk.axes[3], way)
+        turn = math.atan2(-right, max(ahead, 0.0) + 0.15 * abs(up) + 1e-6)
+        nod = math.atan2(-up, math.hypot(right, ahead))
+        head = self.held or (clamp(0.8 * turn, -1.0, 1.0), clamp(0.6 * nod, -0.55, 0.42))
+        head = self._turn.toward(head[0]), self._nod.toward(head[1])
+        eye_turn, eye_nod = (
+            was + clamp(clamp(wanted - part, -0.5, 0.5) - was, -_EYE_RAD_A_TICK, _EYE_RAD_A_TICK)
+            for wanted, part, was in zip((turn, nod), head, self._eyes, strict=True)
+        )
+        self._eyes = eye_turn, eye_nod
+        return (*head, eye_turn, eye_nod)

@@ -1,0 +1,221 @@
+"""A person in the world, who works out every movement from the surfaces that a request names."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from synoptic.agent.activities.legwork import press_with_foot, put_foot, sit
+from synoptic.agent.activities.moving import carry_pose, let_go, using_arm, wait, withdraw
+from synoptic.agent.activities.operating import operate
+from synoptic.agent.activities.reaching import bring_back, grasp, reach_for, to_mouth
+from synoptic.agent.activities.transfer import transfer
+from synoptic.agent.activities.travelling import come_to_rest, plant_feet, walk_to
+from synoptic.agent.body import Body
+from synoptic.agent.channels import ticks_in
+from synoptic.agent.hands import RELAXED, finger_frames
+from synoptic.agent.kinematics.trunk import Lean
+from synoptic.agent.kinematics.vectors import heading_of, wrapped
+from synoptic.agent.motor import SIDES, Motor
+from synoptic.agent.planning.contacts import find_contacts
+from synoptic.agent.planning.grips import close_fingers, find_grips
+from synoptic.agent.planning.touches import sharpened_at
+from synoptic.agent.situation import Hold, Situation, side_of
+from synoptic.agent.skeleton import BONE
+from synoptic.agent.space.obstacles import Obstacles
+from synoptic.geometry.frames import Array, Vec2, vec3
+from synoptic.sim.actor import Activity
+from synoptic.sim.failure import Failure
+from synoptic.sim.requests import (
+    Attend,
+    BodyPart,
+    Grasp,
+    Operate,
+    Place,
+    Release,
+    Request,
+    Rest,
+    Site,
+    ToMouth,
+    Touch,
+    Transfer,
+)
+from synoptic.sim.targets import StepFailed
+from synoptic.sim.world import World
+
+_LIMB_BONES: dict[BodyPart, int] = {
+    "left_hand": BONE["LeftHand"],
+    "right_hand": BONE["RightHand"],
+    "left_foot": BONE["LeftFoot"],
+    "right_foot": BONE["RightFoot"],
+    "backside": BONE["Hips"],
+}
+_TORN_OFF = 1.03  # of the arm's length
+
+
+class Humanoid:
+    """Heading zero faces -Y."""
+
+    name = "Agent"
+    capacity = 5
+
+    def __init__(self, world: World, body: Body, position: Vec2, heading_rad: float) -> None:
+        self.body = body
+        self._motor = Motor(body, (position[0], position[1], heading_rad))
+        self._situation = Situation(world, self, self._motor)
+
+    @property
+    def pose(self) -> Array:
+        """(bones, 4, 4), bone to world."""
+        return self._motor.pose
+
+    @property
+    def events(self) -> list[str]:
+        """The animation events of the last tick: `left_foot_down`, `right_hand_arrived` and so on."""
+        return self._motor.events
+
+    @property
+    def hands(self) -> tuple[BodyPart, ...]:
+        both: tuple[BodyPart, ...] = ("right_hand", "left_hand")
+        return both if self.body.hand == "right" else both[::-1]
+
+    def perform(self, request: Request) -> Activity:
+        failure = yield from self._activity(request)
+        if failure is None:
+            request.progress = 1.0
+        return failure
+
+    def relax(self) -> Activity:
+        situation = self._situation
+        situation.foreseen = None
+        yield from come_to_rest(situation)
+        if not situation.seated:
+            yield from plant_feet(situation)
+        for side in sorted(SIDES, key=situation.is_anchored, reverse=True):
+            with using_arm(situation, side):
+                yield from withdraw(situation, side)
+        self._motor.gaze.point = self._motor.gaze.held = None
+        yield from wait(8)
+        return None
+
+    def update(self) -> None:
+        situation = self._situation
+        for side, arm in self._motor.arms.items():
+            hold = situation.holds.get(side)
+            lost = arm.carrying.on and situation.held(side) is None
+            if lost and not arm.working.on:  # eaten, or taken from it
+                arm.carrying.on = False
+                situation.touched.pop(arm.limb, None)
+                situation.holds.pop(side, None)
+                arm.play_fingers(np.linspace(arm.curl, RELAXED, 20))
+            elif (
+                hold
+                and arm.stretch > _TORN_OFF
+                and not arm.path.remaining
+                and side not in situation.busy
+            ):
+                for _ in let_go(situation, side):  # what it was on has moved off by itself
+                    pass
+                arm.freeze()
+        self._motor.advance()
+
+    def touching(self, limb: BodyPart) -> Site | None:
+        site = self._situation.touched.get(limb)
+        return site if site and site.instance.present else None
+
+    def limb_to_world(self, limb: BodyPart) -> Array:
+        return self.pose[_LIMB_BONES[limb]].copy()
+
+    def start_holding(self, limb: BodyPart, grip: Site) -> Array:
+        situation, side, item = self._situation, side_of(limb), grip.instance
+        arm, rng = self._motor.arms[side], situation.rng
+        alone = sharpened_at(situation, Obstacles.among([item]), grip)
+        contacts = find_contacts([grip], 0.0, np.array([0.0, -1.0, 0.0]), rng, 600)
+        grips = find_grips(self.body, arm.name, contacts, alone, True, rng, 60, upright=True)
+        if not grips.sites:
+            sentence = f"There is no room for a hand on {item.obj.name}. Paint a side that is open."
+            raise StepFailed("no-room", sentence, grip.surface.id)
+        best = int(grips.costs.argmin())
+        hand, shape = grips.hands[best], grip.surface.hand
+        curls = close_fingers(self.body, arm.name, shape, hand, grips.openings[best], alone)
+        arm.fingers.hold((curls[-1], finger_frames(self.body, arm.name, curls[-1])))
+        situation.holds[side] = Hold(np.zeros(3), curls, closed=True)
+        situation.touched[limb] = grip
+        in_hand = np.linalg.inv(hand) @ item.to_world
+        item.to_world = self.limb_to_world(limb) @ in_hand
+        situation.world.possessions.grasp(self, limb, grip, lifts=True)
+        arm.angles = arm.carry = carry_pose(situation, side, Lean(), Obstacles())
+        arm.carrying.cut_in()
+        self._motor.advance()
+        return self.limb_to_world(limb) @ in_hand
+
+    def _activity(self, request: Request) -> Activity:
+        situation = self._situation
+        match request:
+            case Transfer():
+                return transfer(situation, request)
+            case Attend():
+                return self._attend(request)
+            case Touch(limb="backside"):
+                return sit(situation, request)
+            case Touch(limb="left_foot" | "right_foot"):
+                return put_foot(situation, request)
+            case Touch() | Place():
+                return reach_for(situation, request)
+            case Operate():
+                return self._operate(request)
+            case Grasp():
+                return grasp(situation, request)
+            case Rest() | Release() if not request.limb.endswith("hand"):
+                return self._rest_legs(request)
+            case Rest() | Release():
+                return bring_back(situation, request)
+            case ToMouth():
+                return self._to_mouth(request)
+
+    def _operate(self, request: Operate) -> Activity:
+        site, name = self.touching(request.limb), request.part.name
+        if site is None or request.limb == "backside":
+            sentence = f"No hand or foot is on {name}. Move one to it in an earlier step."
+            return Failure("not-holding", sentence, (request.part.id,))
+        if self._situation.world.held(self, request.limb):
+            sentence = f"{name} cannot be worked by the hand that carries it. Use the other hand."
+            return Failure("hands-full", sentence, (request.part.id,))
+        work = operate if request.limb.endswith("hand") else press_with_foot
+        return (yield from work(self._situation, request, site))
+
+    def _to_mouth(self, request: ToMouth) -> Activity:
+        if not request.limb.endswith("hand"):
+            return Failure("out-of-reach", "Only a hand goes to the mouth. Give the step a hand.")
+        return (yield from to_mouth(self._situation, request))
+
+    def _rest_legs(self, request: Rest | Release) -> Activity:
+        situation = self._situation
+        yield from come_to_rest(situation)
+        if request.limb == "backside" or not situation.seated:
+            yield from self._hands_off()
+            yield from plant_feet(situation, request)
+        return None
+
+    def _hands_off(self) -> Iterator[None]:
+        for side in SIDES:
+            if (
+                self._situation.seated
+                and self._motor.arms[side].anchor
+                and side not in self._situation.busy
+            ):
+                with using_arm(self._situation, side):
+                    yield from withdraw(self._situation, side)
+
+    def _attend(self, request: Attend) -> Activity:
+        """It looks, whatever the sense, and turns round first if it has to and is free to."""
+        situation, motor = self._situation, self._motor
+        root, sight = situation.root, vec3(request.point)
+        turn = float(wrapped(heading_of(*(request.point[:2] - root[:2])) - root[2]))
+        motor.gaze.point = sight
+        tied = motor.placed_feet or motor.walking or any(arm.anchor for arm in motor.arms.values())
+        if abs(turn) > 1.1 and not tied:
+            goal = root + np.array([0, 0, turn - math.copysign(0.4, turn)])
+            yield from walk_to(situation, goal, "where it can see", sight=sight)
+        yield from wait(ticks_in(request.step.duration_s or 0.9), request)
+        return None

@@ -1,0 +1,1 @@
+"""Joint angles to positions and back. The same code poses one body or thousands at once."""

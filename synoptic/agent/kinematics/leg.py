@@ -1,0 +1,100 @@
+"""A leg between a hip and a foot that rolls about its heel and its ball."""
+
+import math
+from typing import NamedTuple
+
+from synoptic.agent.kinematics.vectors import (
+    Axes,
+    V,
+    clamp,
+    cross,
+    dot,
+    level_axes,
+    minus,
+    mixed,
+    moved,
+    times,
+    turned,
+    wrapped,
+)
+
+# In heights.
+THIGH, SHIN = 0.245, 0.246
+LONGEST = 0.4895
+ANKLE_Z = 0.039
+_SHORTEST = 0.2095
+_BALL = (0.08, 0.012)  # ahead of the ankle, and above the floor
+_HEEL = (-0.016, 0.0)
+_MOST_TOES_UP = math.radians(17)
+_MOST_TOES_DOWN = math.radians(48)
+
+
+class Foot(NamedTuple):
+    """`x` and `y` are under the ankle of the foot when flat. Pitch raises the heel."""
+
+    x: float
+    y: float
+    heading: float
+    lift_m: float = 0.0
+    pitch: float = 0.0
+
+
+class Leg(NamedTuple):
+    hip: V
+    thigh: Axes  # right, along, forward
+    knee: V
+    shin: Axes
+    ankle: V
+    foot: Axes  # right, forward, up
+    toes_rad: float
+
+
+def ankle_of(height_m: float, foot: Foot, pitch: float) -> V:
+    pivot_ahead, pivot_z = _BALL if pitch > 0 else _HEEL
+    cos, sin = math.cos(pitch), math.sin(pitch)
+    rise = ANKLE_Z - pivot_z
+    ahead = (pivot_ahead * (1 - cos) + rise * sin) * height_m
+    z = (pivot_z + pivot_ahead * sin + rise * cos) * height_m + foot.lift_m
+    return foot.x + math.sin(foot.heading) * ahead, foot.y - math.cos(foot.heading) * ahead, z
+
+
+def pitch_to_rise(rise: float) -> float:
+    """The pitch that lifts the ankle by so many heights."""
+    ahead, up = _BALL[0], ANKLE_Z - _BALL[1]
+    return math.asin(min((up + rise) / math.hypot(ahead, up), 1.0)) - math.atan2(up, ahead)
+
+
+def pose_leg(height_m: float, hip: V, hips_heading: float, foot: Foot, splay: float) -> Leg:
+    """The knee points where the foot does, turned by `splay`. The heel rises if the ankle must."""
+    toward = clamp(0.8 * wrapped(foot.heading - hips_heading) + splay, -0.6, 0.6)
+    knee_axis = level_axes(hips_heading + toward)[0]
+    right, ahead, above = level_axes(foot.heading)
+    pitch = foot.pitch
+    for _ in range(8):
+        reach = minus(ankle_of(height_m, foot, pitch), hip)
+        distance = math.sqrt(dot(reach, reach))
+        way = times(reach, 1 / distance)
+        span = clamp(distance / height_m, _SHORTEST, 0.4905)
+        bulge = cross(knee_axis, way)
+        bulge = times(bulge, 1 / math.sqrt(dot(bulge, bulge)))
+        cos = (THIGH**2 - SHIN**2 + span * span) / (2 * THIGH * span)
+        thigh, front = turned(way, bulge, cos, math.sqrt(1 - cos * cos))
+        shin = mixed(way, span / SHIN, thigh, -THIGH / SHIN)
+        slant = math.atan2(-dot(shin, ahead), -shin[2])
+        if slant - pitch <= _MOST_TOES_UP + 0.002:
+            break
+        pitch += 1.15 * (slant - pitch - _MOST_TOES_UP)
+    pitch = clamp(pitch, slant - _MOST_TOES_UP - 0.04, slant + _MOST_TOES_DOWN)
+    across = cross(thigh, front)
+    knee = moved(hip, thigh, THIGH * height_m)
+    up, forward = turned(above, ahead, math.cos(pitch), math.sin(pitch))
+    relaxed = 1 - 0.4 * min(foot.lift_m / (0.025 * height_m), 1.0)
+    return Leg(
+        hip,
+        (across, thigh, front),
+        knee,
+        (across, shin, cross(across, shin)),
+        moved(knee, shin, SHIN * height_m),
+        (right, forward, up),
+        clamp(pitch, 0.0, 1.2) * relaxed,
+    )

@@ -1,0 +1,124 @@
+"""The moving body: it adds up its channels into one pose a tick. It plans nothing.
+
+Background is breath and a slow shift of weight. Travel is the feet, sway and arm swing. Carry and
+object belong to each arm, and the object channel leans the trunk as well. Motive is the gaze.
+"""
+
+import math
+
+from synoptic.agent.arm_channels import ArmChannels
+from synoptic.agent.body import Body
+from synoptic.agent.channels import Fade, Spring, Track
+from synoptic.agent.gaze import Gaze
+from synoptic.agent.kinematics.arm import chest_of, pose_arm
+from synoptic.agent.kinematics.bones import bone_matrices
+from synoptic.agent.kinematics.leg import LONGEST, Foot, ankle_of, pitch_to_rise, pose_leg
+from synoptic.agent.kinematics.trunk import (
+    HIP_X,
+    HIP_Z,
+    Carriage,
+    Lean,
+    Seat,
+    carriage_of,
+    pose_trunk,
+)
+from synoptic.agent.kinematics.vectors import LEFT, RIGHT, clamp, moved
+from synoptic.agent.walking.gait import Gait, Root
+from synoptic.geometry.frames import Array
+from synoptic.sim.actor import TICK_S
+
+SIDES = (LEFT, RIGHT)
+
+
+class Motor:
+    def __init__(self, body: Body, root: Root) -> None:
+        self.body = body
+        self.root: Track[Root] = Track(root)
+        self.lean = Track(Lean())
+        self.seat = Track(Seat())
+        self.gait = Gait(body.height_m, root)
+        self.placed_feet: dict[int, Track[Foot]] = {}  # while there are any, it takes no steps
+        self.shift = Track(0.0)  # of the hips to the right, in heights
+        self.arms = {side: ArmChannels(body, side) for side in SIDES}
+        self.gaze = Gaze(body.height_m)
+        self.events: list[str] = []  # in this tick, such as "left_foot_down"
+        self.coming_events: list[str] = []
+        self._time_s = 0.0
+        self._steady = Fade()
+        self._sway, self._stride = Spring(11.0), Spring(26.0)
+        self._dip = 0.0
+        self.pose: Array = self.advance()
+
+    @property
+    def walking(self) -> bool:
+        return bool(self.root.remaining) or not self.gait.settled
+
+    def advance(self) -> Array:
+        height = self.body.height_m
+        self._time_s += TICK_S
+        root, lean, seat = self.root.advance(), self.lean.advance(), self.seat.advance()
+        feet = self._feet(lean)
+        self._steady.on = bool(self.placed_feet) or any(a.working.on for a in self.arms.values())
+        loose = (1 - 0.75 * self._steady.advance()) * (1 - seat.share)
+
+        x, y, heading = root
+        sin, cos = math.sin(heading), math.cos(heading)
+        left, right = feet[LEFT], feet[RIGHT]
+        stride = self._stride.toward(((right.x - left.x) * sin - (right.y - left.y) * cos) / height)
+        idle_shift = 0.005 * math.sin(0.7 * self._time_s)
+        sway = self._sway.toward(0.017 * self.gait.bearing or idle_shift) * loose
+        aside = (sway + self.shift.advance()) * height
+        x, y, swivel = x - cos * aside, y - sin * aside, 0.26 * stride * loose
+        forward, drop, tilt, bend, side, twist = carriage_of(lean, seat)
+        onward = self.root.ahead(12)
+        speed = ((onward[0] - root[0]) * sin - (onward[1] - root[1]) * cos) / (0.2 * height)
+        tilt += 0.13 * abs(speed) * loose
+        bend += 0.008 * math.sin(1.6 * self._time_s) - 0.08 * abs(speed) * loose
+        side -= 1.6 * sway + 2.0 * self.shift.value
+        twist = clamp(twist - 1.6 * swivel, -0.48, 0.48)
+        hips = (x + sin * forward * height, y - cos * forward * height, heading + swivel)
+        drop = self._within_legs(hips, drop + 0.012 * abs(speed) * loose, feet)
+        trunk = pose_trunk(height, *hips, Carriage(0.0, drop, tilt, bend, side, twist))
+
+        splay = clamp(1.2 * lean.crouch, 0.0, 0.22)
+        arms, legs, fingers = {}, {}, {}
+        for each, channels in self.arms.items():
+            chest = chest_of(height, trunk, each)
+            angles = channels.advance(chest, lean, seat.share, -each * 0.9 * stride * loose)
+            arms[each], fingers[each] = pose_arm(chest, height, angles), channels.fingers.value[1]
+            hip = moved(trunk.pelvis, trunk.axes[0][0], each * HIP_X * height)
+            legs[each] = pose_leg(height, hip, hips[2], feet[each], -each * splay)
+        gaze = self.gaze.advance(trunk, self.root.ahead(30)[2])
+        self.pose = bone_matrices(height, root, trunk, gaze, arms, legs, fingers)
+        return self.pose
+
+    def _feet(self, lean: Lean) -> dict[int, Foot]:
+        self.events, self.coming_events = self.coming_events, []
+        if self.placed_feet:
+            placed = {side: track.advance() for side, track in self.placed_feet.items()}
+            return {
+                side: placed.get(side) or self.gait.planted[side]._replace(pitch=0.0)
+                for side in SIDES
+            }
+        feet = self.gait.advance(self.root, pitch_to_rise(-lean.crouch) if lean.crouch < 0 else 0.0)
+        if self.gait.landed:
+            self.events.append("right_foot_down" if self.gait.landed == RIGHT else "left_foot_down")
+        return feet
+
+    def _within_legs(
+        self, hips: tuple[float, float, float], drop: float, feet: dict[int, Foot]
+    ) -> float:
+        """The hips sink as far as the legs need to reach the feet, and rise again gently."""
+        height, (x, y, heading) = self.body.height_m, hips
+        needed = 0.0
+        for side, foot in feet.items():
+            if not self.seat.value.share:
+                ankle, out = ankle_of(height, foot, foot.pitch), side * HIP_X * height
+                apart = math.hypot(
+                    x - math.cos(heading) * out - ankle[0], y - math.sin(heading) * out - ankle[1]
+                )
+                leg_m = math.sqrt(max((LONGEST * height) ** 2 - apart**2, 0.01))
+                highest = (ankle[2] + self.gait.slack_m(side) + leg_m) / height
+                needed = max(needed, HIP_Z - drop - highest)
+        self._dip = max(needed, 0.86 * self._dip)
+        return drop + self._dip

@@ -1,0 +1,1 @@
+"""Choosing grips, standing places, postures and paths. Nothing here moves the body."""

@@ -1,0 +1,207 @@
+"""The choices for a hand that holds something: on a slot, at the mouth, at a site, or carried."""
+
+import math
+
+import numpy as np
+
+from synoptic.agent.kinematics.arm import chest_of, pose_arm
+from synoptic.agent.kinematics.trunk import Lean
+from synoptic.agent.kinematics.vectors import MANY
+from synoptic.agent.planning.contacts import find_contacts, outward_faces
+from synoptic.agent.planning.grips import hand_spheres
+from synoptic.agent.planning.reaches import Choices
+from synoptic.agent.situation import Situation, side_of
+from synoptic.agent.space.obstacles import Obstacles
+from synoptic.geometry.frames import UP, Array, transform_points, unit
+from synoptic.geometry.mesh import triangle_areas
+from synoptic.sim.requests import Place, Site, Touch
+
+_COUNT = 240
+_GAP_M = 0.004
+# The lowest and highest arm angles from which hands are drawn.
+_CARRYING = np.array(
+    [(0, 0, -0.4, 0.14, -0.6, 1.2, -0.3, -0.3, -0.2), (0, 0, 0.1, 0.3, 0.1, 1.9, 1.0, 0.0, 0.1)]
+)
+_OFFERING = np.array(
+    [(0, 0, 0.15, 0.0, -0.7, 1.0, -0.3, -0.5, -0.2), (0, 0, 0.45, 0.2, -0.4, 1.4, 1.0, 0.0, 0.1)]
+)
+_EATING = np.array(
+    [(0, 0, 0.5, 0.0, -0.9, 2.0, -1.2, -0.5, -0.3), (0, 0, 1.1, 0.6, -0.2, 2.4, 0.5, 0.5, 0.2)]
+)
+
+
+def place_choices(situation: Situation, request: Place) -> Choices:
+    side, rng = side_of(request.limb), situation.rng
+    slots = np.array([request.container.slot_to_world(slot) for slot in request.slots])
+    obstacles = situation.obstacles()
+    for slot in slots:
+        obstacles = obstacles.sharpened(slot[None, :3, 3] + (0, 0, 0.04), 0.16)
+    chosen = slots[np.arange(_COUNT) % len(slots)]
+    spins = _turns(np.tile(UP, (_COUNT, 1)), rng.uniform(0, math.tau, _COUNT))
+    hands = chosen @ spins @ np.linalg.inv(request.held.to_world) @ situation.hand(side)
+    hands[:, 2, 3] += 0.0005
+    costs = rng.uniform(0, 0.4, _COUNT) + _crowding(situation, side, hands, obstacles)
+    return _choices(situation, side, hands, costs, chosen[:, :3, 2], obstacles)
+
+
+def mouth_choices(situation: Situation, side: int, tool: Site | None, lean: Lean) -> Choices:
+    height, rng = situation.body.height_m, situation.rng
+    trunk = situation.bulk(side).trunk(*situation.root, lean)
+    right, forward, up = np.array(trunk.axes[3])
+    mouth = np.array(trunk.origins[3]) + (0.157 * up + 0.0565 * forward) * height
+    points, costs = situation.load(side), rng.uniform(0, 0.3, _COUNT)
+    nearest = -forward
+    if tool:
+        axis, points = _tool_in_hand(situation, side, tool)
+        tilts = rng.normal(1.0 if _is_opening(tool) else 1.4, 0.2, (_COUNT, 1))
+        ways = (
+            up * np.cos(tilts) - forward * np.sin(tilts) + right * rng.normal(0, 0.1, tilts.shape)
+        )
+        hands = _aimed(axis, unit(ways), rng)
+        costs += 8 * (tilts[:, 0] - tilts.mean()) ** 2
+        nearest = unit(-forward - up)
+    else:
+        hands = _drawn_hands(situation, side, lean, _EATING)
+    if not len(points):
+        arm = situation.motor.arms[side]
+        points = hand_spheres(situation.body, arm.name, arm.curl)[:, :3]
+    _put_extreme(
+        hands, points, nearest, mouth + forward * (_GAP_M if situation.held(side) else 0.012)
+    )
+    aways = np.tile(unit(forward - 0.4 * up), (_COUNT, 1))
+    return _choices(situation, side, hands, costs, aways, situation.obstacles())
+
+
+def tool_choices(situation: Situation, request: Touch, tool: Site) -> Choices | None:
+    """The tool points into the site. A vessel stops a little past level, which pours."""
+    side, rng = side_of(request.limb), situation.rng
+    axis, points = _tool_in_hand(situation, side, tool)
+    site, costs = request.sites[0], rng.uniform(0, 0.3, _COUNT)
+    if _is_opening(site):
+        corners = site.triangles().reshape(-1, 3)
+        centre = (corners.min(axis=0) + corners.max(axis=0)) / 2
+        targets = np.tile((*centre[:2], corners[:, 2].max()), (_COUNT, 1))
+        normals, radius_m = np.tile(UP, (_COUNT, 1)), float(np.ptp(corners[:, 0])) / 2
+    else:
+        height = situation.body.height_m
+        contacts = find_contacts(request.sites, 0.6 * height, situation.hand(side)[:3, 3], rng, 120)
+        if not len(contacts.points):
+            return None
+        some = rng.integers(len(contacts.points), size=_COUNT)
+        targets, normals, radius_m = contacts.points[some], contacts.normals[some], 0.0
+        costs += contacts.costs[some]
+    ways = -normals
+    if _is_opening(tool):
+        bearings, tilts = rng.uniform(0, math.tau, _COUNT), rng.uniform(1.62, 1.95, _COUNT)
+        level = np.column_stack([np.cos(bearings), np.sin(bearings), np.zeros(_COUNT)])
+        pouring = level * np.sin(tilts)[:, None] + np.outer(np.cos(tilts), UP)
+        ways = np.where(normals[:, 2:] > 0.5, pouring, ways)
+        targets = targets - 0.6 * radius_m * level
+    hands = _aimed(axis, ways, rng)
+    if _is_opening(tool):  # a drink is poured past the thumb, so the palm ends up facing down
+        hands = _spun_toward(hands, ways, rng)
+    _put_extreme(hands, points, -normals, targets + _GAP_M * normals)
+    obstacles = situation.obstacles()
+    if not situation.world.is_held(site.instance):
+        obstacles = obstacles.sharpened(targets, 0.15)
+    costs += _crowding(situation, side, hands, obstacles)
+    return _choices(situation, side, hands, costs, normals, obstacles)
+
+
+def carry_choices(
+    situation: Situation, side: int, lean: Lean, obstacles: Obstacles, offering: bool
+) -> Choices:
+    """By the body, or offered to the other hand. A vessel stays upright."""
+    hands = _drawn_hands(situation, side, lean, _OFFERING if offering else _CARRYING)
+    item = situation.held(side)
+    if item and (item.obj.slots or offering):
+        ups = hands[:, :3, :3] @ (situation.hand(side)[:3, :3].T @ item.to_world[:3, 2])
+        righting = _turns(np.cross(ups, UP), np.arccos(ups[:, 2].clip(-1, 1)))
+        hands[:, :3, :3] = righting[:, :3, :3] @ hands[:, :3, :3]
+    out_m = np.linalg.norm(hands[:, :2, 3] - situation.root[:2], axis=1)
+    costs = _crowding(situation, side, hands, obstacles, 0.03) + 8 * out_m * (not offering)
+    return _choices(situation, side, hands, costs, np.tile(UP, (_COUNT, 1)), obstacles)
+
+
+def _choices(
+    situation: Situation, side: int, hands: Array, costs: Array, aways: Array, obstacles: Obstacles
+) -> Choices:
+    curl = situation.motor.arms[side].curl
+    return Choices(hands[:, None], costs, aways, obstacles, lambda _: curl)
+
+
+def _crowding(
+    situation: Situation, side: int, hands: Array, obstacles: Obstacles, margin_m: float = -0.005
+) -> Array:
+    """A cost for each hand that, with its load, would be inside something."""
+    arm = situation.motor.arms[side]
+    spheres = hand_spheres(situation.body, arm.name, arm.curl)
+    points = np.vstack([spheres[:, :3], situation.load(side)])
+    radii = np.pad(spheres[:, 3], (0, len(points) - len(spheres)))
+    world = (hands[:, :3, :3] @ points.T + hands[:, :3, 3:]).transpose(1, 0, 2)
+    return 3000 * np.maximum(radii + margin_m - obstacles.distances(world), 0).max(axis=1)
+
+
+def _drawn_hands(situation: Situation, side: int, lean: Lean, angles: Array) -> Array:
+    height = situation.body.height_m
+    chest = chest_of(height, situation.bulk(side).trunk(*situation.root, lean), side)
+    drawn = situation.rng.uniform(angles[0], angles[1], (_COUNT, 9))
+    wrist, along, thumb, palm = np.array(pose_arm(chest, height, tuple(drawn.T), MANY).hand)
+    hands = np.tile(np.eye(4), (_COUNT, 1, 1))
+    hands[:, :3] = np.array([side * thumb, along, palm, wrist]).T
+    return hands
+
+
+def _axis_of(site: Site) -> Array:
+    """The way that a surface points, in its object's frame."""
+    triangles = site.surface.triangles
+    low, high = site.instance.obj.bounds
+    offset = (triangles.mean(axis=(0, 1)) - (low + high) / 2) / np.maximum(high - low, 1e-6)
+    if np.abs(offset).max() > 0.3:  # it is at one end
+        return np.eye(3)[np.abs(offset).argmax()] * np.sign(offset[np.abs(offset).argmax()])
+    mean = triangle_areas(triangles) @ outward_faces(site)[1] @ site.to_world[:3, :3]
+    return (
+        unit(mean) if np.linalg.norm(mean) > 0.2 * site.surface.area else np.array([0.0, 0.0, -1.0])
+    )
+
+
+def _is_opening(site: Site) -> bool:
+    return site.instance.obj.portable and bool(_axis_of(site)[2] > 0.9)
+
+
+def _tool_in_hand(situation: Situation, side: int, tool: Site) -> tuple[Array, Array]:
+    """Its axis and its corners, in the Hand bone's frame."""
+    to_hand = np.linalg.inv(situation.hand(side)) @ tool.to_world
+    corners = tool.surface.triangles.reshape(-1, 3)
+    return to_hand[:3, :3] @ _axis_of(tool), transform_points(
+        to_hand, corners[:: len(corners) // 300 + 1]
+    )
+
+
+def _aimed(axis: Array, ways: Array, rng: np.random.Generator) -> Array:
+    """Hands whose `axis` points each of the ways, spun about it at random."""
+    aims = _turns(np.cross(axis, ways) + 1e-9, np.arccos((ways @ axis).clip(-1, 1)))
+    return _turns(ways, rng.uniform(0, math.tau, len(ways))) @ aims
+
+
+def _spun_toward(hands: Array, axes: Array, rng: np.random.Generator) -> Array:
+    """Spins each about its axis until the palm faces roughly down."""
+    palms, down = hands[:, :3, 2], -np.array(UP)
+    across = (np.cross(axes, palms) * down).sum(axis=1)
+    along = palms @ down - (palms * axes).sum(axis=1) * (axes @ down)
+    return _turns(axes, np.arctan2(across, along) + rng.normal(0, 0.5, len(hands))) @ hands
+
+
+def _put_extreme(hands: Array, points: Array, ways: Array, targets: Array) -> None:
+    """Moves each hand so that, of its points, the one farthest that way is on the target."""
+    turned = points @ hands[:, :3, :3].swapaxes(1, 2)
+    farthest = (turned * np.reshape(ways, (-1, 1, 3))).sum(axis=2).argmax(axis=1)
+    hands[:, :3, 3] = targets - turned[np.arange(len(hands)), farthest]
+
+
+def _turns(axes: Array, angles: Array) -> Array:
+    crosses = np.cross(np.eye(3), unit(axes)[:, None])
+    sin, cos = np.sin(angles)[:, None, None], np.cos(angles)[:, None, None]
+    turns = np.tile(np.eye(4), (len(angles), 1, 1))
+    turns[:, :3, :3] += sin * crosses + (1 - cos) * crosses @ crosses
+    return turns

@@ -1,0 +1,225 @@
+"""The body as spheres, for many candidate poses at once."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from synoptic.agent.body import Body
+from synoptic.agent.flesh import HEAD_RADIUS, LIMBS, girth
+from synoptic.agent.kinematics.arm import Hand, chest_of, pose_arm
+from synoptic.agent.kinematics.leg import ANKLE_Z, THIGH
+from synoptic.agent.kinematics.trunk import HIP_X, Lean, Seat, Trunk, carriage_of, pose_trunk
+from synoptic.agent.kinematics.vectors import (
+    LEFT,
+    MANY,
+    RIGHT,
+    Num,
+    V,
+    level_axes,
+    minus,
+    mixed,
+    moved,
+    times,
+)
+from synoptic.agent.resting import hanging, kept_level
+from synoptic.agent.walking.gait import STANCE_X
+from synoptic.geometry.frames import Array
+
+ArmPoints = tuple[V, V, Hand]  # shoulder, elbow and hand
+
+# Along, toward the thumb, toward the palm and radius, in heights.
+LOOSE_HAND = np.array(
+    [(0.03, 0.0, 0.002, 0.02), (0.062, 0.0, 0.008, 0.021), (0.088, 0.0, 0.022, 0.018)]
+)
+_TRUNK = (  # bone, height above its origin, half width, radius
+    (0, -0.035, 0.097, 0.058),
+    (0, 0.025, 0.087, 0.057),
+    (1, 0.035, 0.081, 0.057),
+    (2, 0.025, 0.083, 0.060),
+    (3, 0.010, 0.084, 0.060),
+    (3, 0.050, 0.098, 0.048),
+)
+_FLOOR, _LEGS, _ARMS, _JOINTS = 13, {LEFT: 16, RIGHT: 19}, {LEFT: 22, RIGHT: 28}, 34
+
+
+@dataclass(frozen=True, eq=False)
+class ArmState:
+    """An arm that the plan does not move. With neither pose it hangs."""
+
+    spheres: Array  # (n, 4) in metres, as LOOSE_HAND: the hand and what it holds
+    carry: Sequence[float] | None = None
+    fixed: Sequence[float] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Bulk:
+    body: Body
+    arms: Mapping[int, ArmState]
+    seat: Seat = field(default_factory=Seat)
+    knees: Mapping[int, tuple[V, V]] | None = None  # with the ankles, when the legs stay put
+
+    def trunk(self, x: Num, y: Num, heading: Num, lean: Lean) -> Trunk:
+        carriage = carriage_of(lean, self.seat, MANY)
+        return pose_trunk(self.body.height_m, x, y, heading, carriage, MANY)
+
+    def idle_angles(self, side: int, lean: Lean) -> Sequence[Num]:
+        arm = self.arms[side]
+        if arm.fixed is not None:
+            return arm.fixed
+        return (
+            hanging(self.body, lean, MANY)
+            if arm.carry is None
+            else kept_level(arm.carry, lean, MANY)
+        )
+
+    def centres(
+        self, root: Sequence[Num], lean: Lean, trunk: Trunk, posed: Mapping[int, ArmPoints]
+    ) -> Array:
+        """(3, spheres, ...), with the arms that are not `posed` left as they are."""
+        height = self.body.height_m
+        joints: list[V] = []
+        for origin, (right, _, up) in zip(trunk.origins, trunk.axes, strict=True):
+            joints += [origin, right, up]
+        right, forward, _ = level_axes(root[2], MANY)
+        floor = (root[0], root[1], 0.0)
+        joints += [trunk.axes[3][1], floor, right, forward]
+        for side in (LEFT, RIGHT):
+            hip = moved(trunk.pelvis, right, side * HIP_X * height)
+            legs = (
+                self.knees[side]
+                if self.knees
+                else self._leg(side, hip, floor, right, forward, lean)
+            )
+            joints += [hip, *legs]
+        for side in (LEFT, RIGHT):
+            if side not in posed:
+                arm = pose_arm(
+                    chest_of(height, trunk, side), height, self.idle_angles(side, lean), MANY
+                )
+            shoulder, elbow, hand = posed.get(side) or (arm.shoulder, arm.elbow, arm.hand)
+            joints += [shoulder, elbow, *hand]
+        shape = np.broadcast_shapes(
+            *(np.shape(joint[0]) for joint in joints[::3]),
+            np.shape(joints[-5][0]),
+            np.shape(joints[-11][0]),
+        )
+        table = np.empty((3, _JOINTS + 1, *shape), np.float32)
+        for index, (x, y, z) in enumerate((*joints, (0.0, 0.0, 1.0))):
+            table[0, index], table[1, index], table[2, index] = x, y, z
+        return (self.spheres.weights @ table.reshape(3, _JOINTS + 1, -1)).reshape(3, -1, *shape)
+
+    def standing(self, leans: Array) -> Array:
+        """(3, spheres, leans) on the origin, facing -Y."""
+        lean, zero = Lean(*leans.T), np.zeros(len(leans))
+        return self.centres((zero, zero, zero), lean, self.trunk(zero, zero, zero, lean), {})
+
+    def _leg(self, side: int, hip: V, floor: V, right: V, forward: V, lean: Lean) -> tuple[V, V]:
+        height = self.body.height_m
+        rise = 0.13 * MANY.clip(lean.crouch - 0.07, 0.0, 1.0) + MANY.clip(-lean.crouch, 0.0, 1.0)
+        x, y, _ = moved(moved(floor, right, side * STANCE_X * height), forward, 0.6 * rise * height)
+        ankle = (x, y, (ANKLE_Z + rise) * height)
+        reach = minus(ankle, hip)
+        ahead = reach[0] * forward[0] + reach[1] * forward[1]
+        squared = ahead * ahead + reach[2] * reach[2]
+        bulge = np.sqrt(np.maximum((THIGH * height) ** 2 / squared - 0.25, 0.001))
+        splayed = mixed(forward, 0.97, right, side * 0.24)
+        x, y, z = moved(moved(hip, reach, 0.5), times(splayed, -reach[2]), bulge)
+        return (x, y, z + ahead * bulge), ankle
+
+    @cached_property
+    def spheres(self) -> "Spheres":
+        return Spheres(self.body, {side: arm.spheres for side, arm in self.arms.items()})
+
+
+class Spheres:
+    """Each centre is a weighted sum of joints and axes, so that one product places them all."""
+
+    def __init__(self, body: Body, hands: Mapping[int, Array]) -> None:
+        self._height, self._thick = body.height_m, girth(body)
+        self._rows: list[tuple[str, int, float, Mapping[int, float]]] = []
+        self._add_trunk()
+        for side in (LEFT, RIGHT):
+            self._add_limbs(side, hands[side])
+        self.weights = np.zeros((len(self._rows), _JOINTS + 1), np.float32)
+        for row, (*_, weights) in zip(self.weights, self._rows, strict=True):
+            row[list(weights)] = list(weights.values())
+        self.kinds, self.sides, self.radii = (
+            np.array([r[i] for r in self._rows]) for i in range(3)
+        )
+        arm, upper = self.of("upper_arm", "forearm", "hand"), self.of("upper_arm")
+        trunk, leg = self.of("belly", "chest", "head"), self.of("thigh", "shin")
+        other_arm = arm[:, None] & arm & (self.sides[:, None] > self.sides)
+        pairs = (arm[:, None] & (trunk | leg)) | other_arm
+        pairs |= self.of("thigh")[:, None] & self.of("chest", "head")
+        pairs &= ~(upper[:, None] & self.of("head"))
+        self._probes, self._walls = (np.flatnonzero(pairs.any(axis=axis)) for axis in (1, 0))
+        reach = self.radii[self._probes, None] + self.radii[self._walls]
+        self._reach = np.where(pairs[self._probes][:, self._walls], reach, -9.0).astype(np.float32)
+        self.probe_kinds = self.kinds[self._probes]
+
+    def of(self, *kinds: str) -> Array:
+        return np.isin(self.kinds, kinds)
+
+    def gaps(self, centres: Array) -> Array:
+        """From each sphere that could touch the body to the nearest, (probes, variants, ...).
+
+        The centres are (3, spheres, variants, ...), and variants share their nearest sphere.
+        """
+        flat = centres.reshape(*centres.shape[:3], -1)
+        first = flat[:, :, 0] - flat[:, :1, 0]
+        probes, walls = first[:, self._probes].T, first[:, self._walls].transpose(2, 0, 1)
+        squares = (probes * probes).sum(axis=2)[..., None] + (walls * walls).sum(axis=1)[:, None]
+        squares -= 2 * (probes @ walls)
+        nearest = (np.sqrt(np.abs(squares)) - self._reach).argmin(axis=2).T
+        others = flat[:, self._walls[nearest], :, np.arange(flat.shape[3])].transpose(2, 0, 3, 1)
+        x, y, z = flat[:, self._probes] - others
+        reach = np.take_along_axis(self._reach, nearest, axis=1)[:, None]
+        return (np.sqrt(x * x + y * y + z * z) - reach).reshape(-1, *centres.shape[2:])
+
+    def _add(self, kind: str, side: int, radius: float, weights: Mapping[int, float]) -> None:
+        self._rows.append((kind, side, radius * self._height, weights))
+
+    def _add_trunk(self) -> None:
+        height, thick = self._height, self._thick
+        for bone, above, half_width, radius in _TRUNK:
+            for side in (LEFT, RIGHT):
+                out = side * (half_width - radius) * (1.2 - 0.2 * thick) * height
+                weights = {3 * bone: 1.0, 3 * bone + 1: out, 3 * bone + 2: above * height}
+                self._add("chest" if bone > 1 else "belly", 0, radius * thick, weights)
+        for ahead, above, radius in (
+            (0.006, 0.173, HEAD_RADIUS - 0.003),
+            (0.0, 0.202, HEAD_RADIUS),
+            (0.046, 0.177, 0.017),
+            (0.0, 0.11, 0.032),
+        ):
+            self._add("head", 0, radius, {9: 1.0, 11: above * height, 12: ahead * height})
+        for out, up, radius in (
+            (0, 0.94, 0.06),
+            (0, 0.76, 0.06),
+            (1, 0.44, 0.02),
+            (-1, 0.44, 0.02),
+        ):
+            weights = {_FLOOR: 1.0, _FLOOR + 1: out * 0.145 * height, _JOINTS: up * height}
+            self._add("upright", 0, radius, weights)  # where it will be once it straightens up
+
+    def _add_limbs(self, side: int, hand: Array) -> None:
+        leg, arm, height = _LEGS[side], _ARMS[side], self._height
+        for kind, bone, start, shares in (
+            ("thigh", "UpperLeg", leg, (0.3, 0.55, 0.78, 1.0)),
+            ("shin", "LowerLeg", leg + 1, (0.3, 0.65)),
+            ("shoulder", "UpperArm", arm, (0.0, 0.3)),
+            ("upper_arm", "UpperArm", arm, (0.55, 0.78, 1.0)),
+            ("forearm", "LowerArm", arm + 1, (0.25, 0.5, 0.72, 0.92)),
+        ):
+            for share in shares:
+                radius = LIMBS[bone][share > 0.5] * self._thick
+                self._add(kind, side, radius, {start: 1 - share, start + 1: share})
+        for ahead in (-0.008, 0.095):
+            out = side * (STANCE_X + 0.1 * ahead) * height
+            weights = {_FLOOR: 1.0, _FLOOR + 1: out, _FLOOR + 2: ahead * height}
+            self._add("foot", side, 0.028, weights | {_JOINTS: 0.035 * height})
+        for along, thumb, palm, radius_m in hand.tolist():
+            weights = {arm + 2: 1.0, arm + 3: along, arm + 4: thumb, arm + 5: palm}
+            self._add("hand", side, radius_m / height, weights)

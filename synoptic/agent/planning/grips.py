@@ -1,0 +1,206 @@
+"""Ways of putting a hand on a surface: where, turned how, and with what room for the fingers."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from synoptic.agent.body import Body
+from synoptic.agent.body_surfaces import FINGERTIP_SHAPES, surfaces_for
+from synoptic.agent.flesh import FINGER_RADIUS, PALM_RADIUS, THUMB_RADIUS
+from synoptic.agent.hands import CLOSED, FINGER_BONES, Side, closing, finger_frames
+from synoptic.agent.planning.contacts import Contacts
+from synoptic.agent.skeleton import skeleton_for
+from synoptic.agent.space.obstacles import Obstacles
+from synoptic.geometry.frames import Array, unit
+from synoptic.model.surfaces import HandShape
+from synoptic.sim.requests import Site
+
+_GAP_M = 0.003
+_SINK_M = 0.003  # how far flesh may seem to be inside: about the error of the fine field
+_RUNGS = np.linspace(0, 1, 9)
+_PALM = np.array([(x, y, 0.0) for x in (-0.014, 0.0, 0.014) for y in (0.01, 0.03, 0.05)])
+
+
+@dataclass(frozen=True, eq=False)
+class Grips:
+    sites: list[Site]
+    hands: Array  # (grips, 4, 4): the Hand bone in the world
+    approaches: Array  # the way that it travels as it arrives
+    openings: Array  # (grips, 5): how far each digit is closed on the way in
+    costs: Array
+
+    def only(self, kept: Array) -> "Grips":
+        arrays = self.hands, self.approaches, self.openings, self.costs
+        return Grips([self.sites[i] for i in kept], *(array[kept] for array in arrays))
+
+
+def digit_curls(shape: HandShape, shares: Array) -> Array:
+    """Curls (..., 5, 3) with each digit closed by its own share (..., 5)."""
+    curls = closing(shape, shares.ravel()).reshape(*shares.shape, 5, 3)
+    curls = np.einsum("...ddj->...dj", curls).copy()
+    if shape in FINGERTIP_SHAPES:
+        curls[..., :4, :] = CLOSED[shape][:4]
+    return curls
+
+
+def digit_points(body: Body, side: Side, curls: Array) -> tuple[Array, Array]:
+    """Four spheres on each digit, (..., 5, 4, 3) in the Hand bone's frame, and their radii (5, 1)."""
+    frames = finger_frames(body, side, curls).reshape(*curls.shape[:-2], 5, 3, 4, 4)
+    radii = np.array([FINGER_RADIUS] * 4 + [THUMB_RADIUS])[:, None] * body.height_m
+    joints = frames[..., :3, 3]
+    tip_m = skeleton_for(body).lengths_m[FINGER_BONES[side][2::3], None] - radii
+    tips = joints[..., 2, :] + frames[..., 2, :3, 1] * tip_m
+    middles = (joints[..., 0, :] + joints[..., 1, :]) / 2
+    return np.stack([middles, joints[..., 1, :], joints[..., 2, :], tips], axis=-2), radii
+
+
+def hand_spheres(body: Body, side: Side, curl: Array) -> Array:
+    """(n, 4) in the Hand bone's frame."""
+    points, radii = digit_points(body, side, curl)
+    digits = np.concatenate([points, np.broadcast_to(radii[..., None], (5, 4, 1))], axis=-1)
+    palm = np.column_stack([_PALM, np.full(len(_PALM), PALM_RADIUS)]) * body.height_m
+    return np.vstack([palm[[0, 2, 4, 6, 8]], digits[:, 1:].reshape(-1, 4)])
+
+
+def find_grips(
+    body: Body,
+    side: Side,
+    contacts: Contacts,
+    obstacles: Obstacles,
+    closes: bool,
+    rng: np.random.Generator,
+    keep: int,
+    upright: bool = False,
+) -> Grips:
+    """Those that leave room for the hand. `closes`: the fingers should find something to hold."""
+    hands, costs = _turn_hands(body, side, contacts, closes, upright, rng)
+    palms = np.einsum("gij,pj->igp", hands[:, :3, :3], _PALM * body.height_m)
+    palms += hands[:, :3, 3].T[..., None]
+    room = np.minimum(obstacles.distances(palms), palms[2]) - PALM_RADIUS * body.height_m
+    costs += 150 * np.maximum(-room.min(axis=1) - 0.001, 0)
+    fitting = np.flatnonzero(room.min(axis=1) > -_SINK_M - 0.001)
+    fitting = fitting[np.argsort(costs[fitting], kind="stable")[:keep]]
+    openings = np.zeros((len(hands), 5))
+    for index, site in enumerate(contacts.sites):
+        own = fitting[contacts.site[fitting] == index]
+        if len(own):
+            ladder = _ladder(body, side, site.surface.hand)
+            fit = _fit_fingers(ladder, hands[own], contacts.approaches[own], obstacles, closes)
+            openings[own], costs[own] = fit[0], costs[own] + fit[1]
+    sites = [contacts.sites[index] for index in contacts.site]
+    grips = Grips(sites, hands, contacts.approaches, openings, costs)
+    return grips.only(fitting[np.isfinite(costs[fitting])])
+
+
+def close_fingers(
+    body: Body, side: Side, shape: HandShape, hand: Array, opening: Array, obstacles: Obstacles
+) -> Array:
+    """Curls (steps, 5, 3) from the opening until each digit touches."""
+
+    def free_steps(curls: Array) -> Array:
+        points, radii = digit_points(body, side, curls)
+        world = np.moveaxis(points @ hand[:3, :3].T + hand[:3, 3], -1, 0)
+        room = np.minimum(obstacles.distances(world), world[2]) - radii
+        clear = (room >= np.minimum(room[0], 0.001) - 0.001).all(axis=2)
+        return np.maximum(np.cumprod(clear, axis=0).sum(axis=0) - 1, 0)
+
+    steps = np.linspace(0, 1, 25)[:, None]
+    shares = opening + (1 - opening) * steps
+    stops = shares[free_steps(digit_curls(shape, shares)), range(5)]
+    together = digit_curls(shape, opening + (stops - opening) * steps[::2])
+    further = together[-1].copy()  # a finger that is stopped near its root still curls at its tip
+    further[:4, 1:] = CLOSED[shape][:4, 1:]
+    curling = together[-1] + (further - together[-1]) * steps[::2, None]
+    last = curling[free_steps(curling), range(5)]
+    return np.concatenate([together, together[-1] + (last - together[-1]) * steps[4::4, None]])
+
+
+@lru_cache(maxsize=64)
+def _ladder(body: Body, side: Side, shape: HandShape) -> tuple[Array, Array]:
+    return digit_points(body, side, digit_curls(shape, np.tile(_RUNGS[:, None], 5)))
+
+
+@lru_cache(maxsize=64)
+def _touching_frame(body: Body, side: Side, shape: HandShape) -> Array:
+    """From the Hand bone to a frame on the skin whose Z points into the object."""
+    frame = np.eye(4)
+    if shape in FINGERTIP_SHAPES:
+        tip = finger_frames(body, side, CLOSED[shape])[2]
+        frame[:3, :3] = np.column_stack([tip[:3, 0], -tip[:3, 2], tip[:3, 1]])
+        frame[:, 3] = tip @ (*surfaces_for(body)[f"{side}_fingertip"].point, 1)
+    else:
+        frame[:3, 3] = surfaces_for(body)[f"{side}_palm"].point
+    return np.linalg.inv(frame)
+
+
+def _turn_hands(
+    body: Body,
+    side: Side,
+    contacts: Contacts,
+    closes: bool,
+    thumb_up: bool,
+    rng: np.random.Generator,
+) -> tuple[Array, Array]:
+    """A hand for each contact: across a bar, thumb up on a vessel, and any way on the rest."""
+    normals, count = contacts.normals, len(contacts.normals)
+    sign = 1 if side == "right" else -1
+    upright = np.array([thumb_up or has_working_end(site) for site in contacts.sites])[
+        contacts.site
+    ]
+    lengthwise = contacts.lengthwise * rng.choice((-1, 1), (count, 1))
+    wanted = np.where(upright[:, None], (0.0, 0.0, 1.0), lengthwise)
+    wanted += rng.normal(0, 1, (count, 3)) * rng.choice((0.1, 0.25, 0.6), (count, 1))
+    thumbs = unit(wanted - normals * (wanted * normals).sum(axis=1, keepdims=True))
+    frames = np.tile(np.eye(4), (count, 1, 1))
+    frames[:, :3, 0], frames[:, :3, 2] = sign * thumbs, -normals
+    frames[:, :3, 1] = np.cross(-normals, sign * thumbs)
+    frames[:, :3, 3] = contacts.points + _GAP_M * normals
+    own = np.array([_touching_frame(body, side, site.surface.hand) for site in contacts.sites])
+    askew = np.linalg.norm(np.cross(thumbs, contacts.lengthwise), axis=1) ** 2
+    costs = contacts.costs + (3.0 if closes else 0.5) * askew + rng.uniform(0, 0.4, count)
+    costs += np.where(upright, 9 * (1 - thumbs[:, 2]), 0) + 5 * np.maximum(-thumbs[:, 2] - 0.3, 0)
+    costs += 3 * np.maximum(normals[:, 2] * -1 - 0.3, 0)
+    return frames @ own[contacts.site], costs
+
+
+def has_working_end(site: Site) -> bool:
+    """A loose thing with a rim, a neck or a tip is held from the side, to leave that free."""
+    obj = site.instance.obj
+    others = (s for s in obj.surfaces if s.kind == "interaction" and s is not site.surface)
+    return obj.portable and (bool(obj.slots) or any(others))
+
+
+def _fit_fingers(
+    ladder: tuple[Array, Array], hands: Array, approaches: Array, obstacles: Obstacles, closes: bool
+) -> tuple[Array, Array]:
+    points, radii = ladder
+    world = (hands[:, :3, :3] @ points.reshape(-1, 3).T + hands[:, :3, 3:]).transpose(1, 0, 2)
+    world = world.reshape(3, len(hands), *points.shape[:3])
+
+    def room_at(centres: Array) -> Array:
+        return (np.minimum(obstacles.distances(centres), centres[2]) - radii).min(axis=-1)
+
+    fits = room_at(world) > -_SINK_M + 0.001
+    earlier = world[:, :, :6, :, 2:] - 0.022 * approaches.T[..., None, None, None]
+    reluctance = np.abs(_RUNGS[:6, None] - 0.13) * 1.5 + 1.5 * (room_at(earlier) < -_SINK_M)
+    reluctance[:, :5] += 0.2 * ~fits[:, 1:6]
+    reluctance[~fits[:, :6]] = np.inf
+    opened = reluctance.argmin(axis=1)
+    costs = reluctance.min(axis=1).sum(axis=1) * 0.5
+    if closes:
+        blocked = ~fits & (np.arange(len(_RUNGS))[:, None] > opened[:, None])
+        wraps = np.where(blocked.any(axis=1), _RUNGS[blocked.argmax(axis=1)], 1.1)[:, :4]
+        costs += (np.maximum(0.5 - wraps, 0) * 2.5 + 0.25 * (wraps > 1)).sum(axis=1)
+    return _RUNGS[opened], costs
+
+
+def clashes(body: Body, hands: Array, obstacles: Obstacles) -> Array:
+    """How deep each of the hands (grips, moments, 4, 4) gets into anything, at worst."""
+    points = np.vstack([_PALM[::2], [(0.012, 0.07, 0.012), (-0.012, 0.066, 0.012)]]) * body.height_m
+    world = np.einsum("gmij,pj->ipgm", hands[..., :3, :3], points)
+    world += hands[..., :3, 3].transpose(2, 0, 1)[:, None]
+    room = obstacles.distances(world)
+    return np.maximum(np.minimum(room[..., :1], PALM_RADIUS * body.height_m) - room, 0).max(
+        axis=(0, 2)
+    )

@@ -1,0 +1,234 @@
+"""The way that an arm and the trunk take from one pose to another, clear of everything.
+
+A pose here is 13 values: a Lean and nine arm angles. The path is a spline through joint space
+whose knots are all within the joints' ranges, so the whole of it is too.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from synoptic.agent.kinematics.arm import (
+    RANGES,
+    Arm,
+    Hand,
+    chest_of,
+    pose_arm,
+    seen_from,
+    solve_arm,
+)
+from synoptic.agent.kinematics.trunk import Lean, Trunk
+from synoptic.agent.kinematics.vectors import MANY
+from synoptic.agent.planning.bulk import Bulk
+from synoptic.agent.planning.descent import Problem, clearances, descend, judge, soft_excess
+from synoptic.agent.planning.postures import BOUNDS
+from synoptic.agent.space.obstacles import Obstacles
+from synoptic.geometry.frames import Array, unit
+from synoptic.model.steps import Easing, ease
+from synoptic.sim.actor import TICK_S
+
+_KNOTS, _SAMPLES = 6, 26
+_BOUNDS = np.hstack([BOUNDS[:, 3:7], np.array(RANGES).T])
+_SCALES = np.array([0.02, 0.12, 0.08, 0.1, 0.08, 0.08, 0.2, 0.2, 0.2, 0.25, 0.3, 0.25, 0.15])
+_LEAN_SHARES = np.array([0.0, 0.04, 0.3, 0.7, 0.96, 1.0])
+_GOOD_ENOUGH = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class End:
+    pose: Array
+    away: Array | None = None  # the way in which the hand clears what it is at
+    swivel: float = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    bulk: Bulk
+    side: int
+    root: Array
+    start: End
+    end: End
+    obstacles: Obstacles
+    may_lean: bool = True
+    level: Array | None = None  # what should stay upright: along, toward the thumb and the palm
+
+    def arm(self, values: Array) -> tuple[Trunk, Arm]:
+        """For values (13, ...)."""
+        height = self.bulk.body.height_m
+        trunk = self.bulk.trunk(*self.root, Lean(*values[:4]))
+        return trunk, pose_arm(chest_of(height, trunk, self.side), height, tuple(values[4:]), MANY)
+
+    def centres(self, values: Array) -> tuple[Array, Arm]:
+        trunk, arm = self.arm(values)
+        posed = {self.side: (arm.shoulder, arm.elbow, arm.hand)}
+        return self.bulk.centres(tuple(self.root), Lean(*values[:4]), trunk, posed), arm
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    move: Move
+    knots: Array
+    depth_m: float  # how much deeper into something it goes than its ends are
+    blocked_at: Array
+
+    @property
+    def clear(self) -> bool:
+        return self.depth_m < 0.004
+
+    def timed(self, duration_s: float | None, easing: Easing) -> Array:
+        """One pose a tick. It is never quicker than a person could be."""
+        poses = _basis(65) @ self.knots
+        arm, height = self.move.arm(poses.T)[1], self.move.bulk.body.height_m
+        travel = np.linalg.norm(np.diff(arm.hand.wrist, axis=1), axis=0) * 1.75 / height
+        frames = np.array([arm.upper, arm.lower, arm.hand[1:]])
+        turning = np.linalg.norm(np.diff(frames, axis=-1), axis=(1, 2)).max(axis=0) / np.sqrt(2)
+        turning = np.maximum(turning, np.abs(np.diff(poses, axis=0)).max(axis=1))
+        sinking = np.abs(np.diff(poses[:, 0])) * 3 + np.abs(np.diff(poses[:, 1])) * 0.4
+        efforts = np.sqrt(travel**2 + (0.2 * turning) ** 2 + sinking**2) + 1e-9
+        so_far = np.concatenate([[0], np.cumsum(efforts)])
+        quickest_s = 1.875 * so_far[-1] / (0.2 * np.radians(440))
+        seconds = max(duration_s or 0.45 + 0.62 * so_far[-1], quickest_s)
+        ticks = max(round(seconds / TICK_S), 2)
+        wanted = [ease(easing, tick / ticks) * so_far[-1] for tick in range(1, ticks + 1)]
+        return np.column_stack([np.interp(wanted, so_far, column) for column in poses.T])
+
+
+def find_path(move: Move, rng: np.random.Generator) -> Path:
+    residuals = _Judge(move)
+    best: tuple[float, Path] | None = None
+    for count, refined, rounds in ((6, 1, 4), (20, 3, 7), (40, 4, 10)):
+        knots = _guess(move, rng, count)
+        outcome = judge(_problem(move, residuals, knots), knots)
+        costs = outcome.costs + 0.01 * (np.diff(knots / _SCALES, axis=1) ** 2).sum(axis=(1, 2))
+        order = np.argsort(costs)[:refined]
+        knots, faults, costs = knots[order], outcome.faults[order], outcome.costs[order]
+        if costs[0] > _GOOD_ENOUGH or faults[0, :, 0].max() > 0.002:
+            outcome = descend(_problem(move, residuals, knots), knots, rounds, _GOOD_ENOUGH)
+            knots, faults, costs = outcome.knots, outcome.faults, outcome.costs
+        for each, fault, cost in zip(knots, faults, costs, strict=True):
+            depth_m, *where = fault[fault[:, 0].argmax()]
+            rank = cost + 3000 * max(depth_m - 0.002, 0)
+            if best is None or rank < best[0]:
+                best = rank, Path(move, each, float(depth_m), np.array(where))
+        if best and best[1].clear:
+            break
+    assert best
+    return best[1]
+
+
+def _problem(move: Move, residuals: "_Judge", knots: Array) -> Problem:
+    fixed = np.zeros(knots.shape, bool)
+    fixed[:, [0, -1]] = True
+    fixed[..., :4] |= not move.may_lean
+    fixed[..., 0] |= move.bulk.seat.share > 0
+    stiffness = np.eye(_KNOTS) * 0.06 / _SCALES[:, None, None] ** 2
+    return Problem(residuals, _basis(_SAMPLES), _SCALES, _BOUNDS, stiffness, knots, fixed)
+
+
+class _Judge:
+    def __init__(self, move: Move) -> None:
+        self._move = move
+        spheres = move.bulk.spheres
+        own_arm = spheres.of("shoulder", "upper_arm", "forearm", "hand") & (
+            spheres.sides == move.side
+        )
+        leans = np.abs(move.end.pose[:4] - move.start.pose[:4]).max() > 0.03
+        others = ~spheres.of(
+            "upright", "foot", "shin", *(("belly", "thigh") * bool(move.bulk.knees))
+        )
+        self._exposed = np.flatnonzero(others if leans else own_arm | spheres.of("head", "chest"))
+        self._radii = spheres.radii[self._exposed, None, None, None].astype(np.float32)
+        centres = move.centres(np.array([move.start.pose, move.end.pose]).T[:, None, None])[0]
+        self._ends = centres[:, self._exposed]
+        self._end_room = self._room(self._ends)
+        self._least_room = np.minimum(self._end_room.min(axis=-1, keepdims=True), 0)
+        end_gaps = spheres.gaps(centres).min(axis=-1, keepdims=True)
+        self._least_gaps, self._wanted_gaps = (
+            np.minimum(end_gaps, 0),
+            np.minimum(end_gaps - 0.006, 0.015),
+        )
+
+    def _room(self, centres: Array) -> Array:
+        return np.minimum(clearances(self._move.obstacles, centres), centres[2]) - self._radii
+
+    def __call__(self, values: Array) -> tuple[Array, Array]:
+        move = self._move
+        centres, arm = move.centres(values)
+        exposed = centres[:, self._exposed]
+        room, gaps = self._room(exposed), move.bulk.spheres.gaps(centres)
+        # What touches at an end cannot be asked to keep its distance until it has left.
+        wanted = np.float32(0.025)
+        for end in (slice(0, 1), slice(1, 2)):
+            x, y, z = exposed[:, :, :1] - self._ends[..., end]
+            gone = np.sqrt(x * x + y * y + z * z)
+            wanted = np.minimum(
+                wanted, np.minimum(self._end_room[..., end], 0.02) - 0.004 + 0.12 * gone
+            )
+        rows = [
+            45 * soft_excess(wanted - room, 0.003),
+            40 * soft_excess(self._wanted_gaps - gaps, 0.004),
+        ]
+        if move.level is not None:
+            upward = sum(
+                axis[2] * part for axis, part in zip(arm.hand[1:], move.level, strict=True)
+            )
+            rows.append(1.5 * (1 - upward)[None])
+        depths = (self._least_room - room)[:, 0]
+        deepest = np.take_along_axis(exposed[:, :, 0], depths.argmax(axis=0)[None, None], axis=1)
+        depth = np.maximum(depths.max(axis=0), (self._least_gaps - gaps)[:, 0].max(axis=0) - 0.003)
+        return np.concatenate(rows, dtype=np.float32), np.stack([depth, *deepest[:, 0]], axis=-1)
+
+
+def _guess(move: Move, rng: np.random.Generator, count: int) -> Array:
+    start, end = move.start.pose, move.end.pose
+    knots = np.tile(start + (end - start) * np.linspace(0, 1, _KNOTS)[:, None], (count, 1, 1))
+    knots[..., :4] = start[:4] + (end - start)[:4] * _LEAN_SHARES[:, None]
+    wild = np.minimum(np.arange(count) / 8, 1.5)[:, None]
+    if move.start.away is not None:
+        knots[:, 1:3, 4:] = _backed_off(move, move.start, knots[:, 1:3, :4], wild, rng)
+    if move.end.away is not None:
+        knots[:, 4:2:-1, 4:] = _backed_off(move, move.end, knots[:, 4:2:-1, :4], wild, rng)
+    for own, free, anchor, far in ((move.start, [1, 2], 0, 3), (move.end, [4, 3], 5, 2)):
+        if own.away is None:
+            shares = np.array([0.3, 0.7])[:, None]
+            loose = knots[:, [anchor], 4:] * (1 - shares) + knots[:, [far], 4:] * shares
+            tuck = rng.uniform(0, 1, (count, 1)) * np.minimum(wild + 0.25, 1)
+            loose[..., 5] += 1.0 * tuck  # a bent elbow keeps the hand near as it rises
+            loose[..., 2] -= 0.7 * tuck
+            loose[..., 3] += 0.06 + 0.25 * wild * rng.uniform(0, 1, (count, 1))
+            knots[:, free, 4:] = loose
+    return np.clip(knots, *_BOUNDS)
+
+
+def _backed_off(move: Move, end: End, leans: Array, wild: Array, rng: np.random.Generator) -> Array:
+    """The arm's angles (count, 2, 9) with the hand a little way off, and then well clear."""
+    assert end.away is not None
+    height, count = move.bulk.body.height_m, len(wild)
+    arm = move.arm(end.pose)[1]
+    wrist = np.array(arm.hand.wrist)
+    homeward = unit((np.array(arm.shoulder) - wrist) * (1, 1, 0.1))
+    near = unit(end.away + wild * (0.5 * homeward + rng.normal(0, 0.3, (count, 3))))
+    near *= 0.028 * height * rng.uniform(0.7, 1.3, (count, 1))
+    far = near * 1.3 + homeward * height * rng.uniform(0.04, 0.13, (count, 1))
+    far += wild * rng.normal(0, 0.025 * height, (count, 3))
+    targets = wrist + np.stack([near, far], axis=1)
+    trunk = move.bulk.trunk(*move.root, Lean(*np.moveaxis(leans, -1, 0)))
+    hand = Hand(tuple(np.moveaxis(targets, -1, 0)), *arm.hand[1:])
+    local = seen_from(chest_of(height, trunk, move.side), height, hand)
+    angles = np.stack(solve_arm(local, end.swivel, MANY).angles, axis=-1)
+    angles[:, 1, 6:] = 0.7 * angles[:, 1, 6:] + 0.3 * end.pose[10:]
+    return angles
+
+
+@lru_cache(maxsize=4)
+def _basis(samples: int) -> Array:
+    """Of the clamped cubic B-spline, (samples, knots)."""
+    breaks = np.concatenate([np.zeros(3), np.linspace(0, 1, _KNOTS - 2), np.ones(3)])
+    u = np.linspace(0, 1 - 1e-12, samples)[:, None]
+    basis = ((breaks[:-1] <= u) & (u < breaks[1:])).astype(float)
+    for degree in (1, 2, 3):
+        spans = np.maximum(breaks[degree:] - breaks[:-degree], 1e-12)
+        rising = (u - breaks[:-degree]) / spans
+        basis = (rising * basis)[:, :-1] + ((1 - rising) * basis)[:, 1:]
+    return basis

@@ -1,0 +1,215 @@
+"""A whole reach: where to stand, the posture on arriving and the path there, or why there is none."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from synoptic.agent.envelope import highest_reach_m, horizontal_reach_m
+from synoptic.agent.kinematics.arm import RANGES, chest_of, hand_at, seen_from, solve_arm
+from synoptic.agent.kinematics.trunk import Lean
+from synoptic.agent.planning.bulk import Bulk
+from synoptic.agent.planning.paths import End, Move, Path, find_path
+from synoptic.agent.planning.postures import Fault, Task
+from synoptic.agent.planning.search import Found, search
+from synoptic.agent.situation import Situation
+from synoptic.agent.space.obstacles import Obstacles
+from synoptic.agent.walking.routes import DUCKS, Walker
+from synoptic.geometry.frames import Array
+from synoptic.sim.failure import Failure
+from synoptic.sim.instance import Instance
+from synoptic.sim.requests import Site
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """One coming movement of a joint, and the postures that go along with it."""
+
+    instance: Instance
+    part_id: str
+    start: float
+    end: float
+    first: int  # of the moments
+    last: int
+
+
+@dataclass(frozen=True, eq=False)
+class Choices:
+    """Places for the hand that would all do."""
+
+    hands: Array  # (choices, moments, 4, 4)
+    costs: Array
+    aways: Array  # (choices, 3): the way from which the hand arrives
+    obstacles: Obstacles
+    curl: Callable[[int], Array]  # of the fingers on the way there
+    sites: list[Site] = field(default_factory=list)  # for each, if the hand itself touches
+    openings: Array | None = None
+    stages: tuple[Stage, ...] = ()
+    spine: float = 0.5
+    keep_to: tuple[Site, ...] = ()
+    keep_to_moves: Array | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    side: int
+    choices: Choices
+    found: Found
+    path: Path
+    asked_for: object = None  # what it answers, when it is kept for later
+
+    @property
+    def root(self) -> Array:
+        return self.found.postures[0, :3]
+
+    @property
+    def hand(self) -> Array:
+        return self.choices.hands[self.found.choice, 0]
+
+
+@dataclass(frozen=True, eq=False)
+class Miss:
+    """The nearest that it came."""
+
+    task: Task
+    found: Found
+    path: Path | None = None
+
+
+def task_for(situation: Situation, side: int, choices: Choices, curl: Array | None = None) -> Task:
+    other = situation.motor.arms[-side]
+    held_still = (other.anchor.to_world, other.swivel.goal) if other.anchor else None
+    return Task(
+        situation.bulk(side, curl),
+        side,
+        choices.hands,
+        choices.costs,
+        choices.obstacles,
+        situation.posture(side),
+        [0, *(stage.last for stage in choices.stages)],
+        choices.spine,
+        may_step=not situation.seated and held_still is None,
+        other_hand=held_still,
+    )
+
+
+def angles_at(task: Task, hand: Array, posture: Array) -> Array:
+    height = task.bulk.body.height_m
+    trunk = task.bulk.trunk(*posture[:3], Lean(*posture[3:7]))
+    local = seen_from(chest_of(height, trunk, task.side), height, hand_at(hand, task.side))
+    return np.clip(solve_arm(local, float(posture[7])).angles, *np.transpose(RANGES))
+
+
+def resting_lean(bulk: Bulk, obstacles: Obstacles, root: Array) -> Array:
+    """Upright, unless that would put the head into something."""
+    height = bulk.body.height_m
+    head = np.array([[root[0]], [root[1]], [0.94 * height]])
+    if bulk.seat.share or obstacles.distances(head)[0] > 0.075 * height:
+        return np.zeros(4)
+    return DUCKS[Walker(bulk, obstacles).ducks(root[None])[0]]
+
+
+def present_end(situation: Situation, side: int) -> End:
+    arm, hold = situation.motor.arms[side], situation.holds.get(side)
+    away = (
+        situation.hand(side)[:3, :3] @ hold.away
+        if hold and arm.working.on and hold.away.any()
+        else None
+    )
+    return End(np.array([*situation.motor.lean.value, *arm.angles]), away, arm.swivel.value)
+
+
+def upright_axis(situation: Situation, side: int) -> Array | None:
+    """Of a held vessel, in the hand's own axes."""
+    item = situation.held(side)
+    if item is None or not item.obj.slots:
+        return None
+    x, y, z = situation.hand(side)[:3, :3].T @ item.to_world[:3, 2]
+    return np.array([y, side * x, z])
+
+
+def find_reach(situation: Situation, task: Task, choices: Choices, effort: int = 1) -> Reach | Miss:
+    founds = search(task, situation.rng, effort)
+    miss = Miss(task, founds[0])
+    for found in _usable(task, founds):
+        path = _path_to(situation, task, choices, found)
+        if path.clear:
+            return Reach(task.side, choices, found, path)
+        miss = Miss(task, found, path)
+    return miss
+
+
+def _usable(task: Task, founds: Iterable[Found]) -> Iterable[Found]:
+    for found in founds:
+        if found.workable and (not task.floor or task.floor.cost_to(found.postures[0, :2]) < 99):
+            yield found
+
+
+def _path_to(situation: Situation, task: Task, choices: Choices, found: Found) -> Path:
+    side, posture, choice = task.side, found.postures[0], found.choice
+    bulk, obstacles = situation.bulk(side, choices.curl(choice)), choices.obstacles.at([0])
+    start = present_end(situation, side)
+    if not task.may_lean:
+        start = replace(start, pose=np.concatenate([posture[3:7], start.pose[4:]]))
+    elif np.abs(posture[:3] - task.now[:3]).max() > 1e-6:
+        lean = resting_lean(bulk, obstacles, posture[:3])
+        start = End(np.array([*lean, *bulk.idle_angles(side, Lean(*lean))]))
+    angles = angles_at(task, choices.hands[choice, 0], posture)
+    end = End(np.concatenate([posture[3:7], angles]), choices.aways[choice], float(posture[7]))
+    may_lean = task.may_lean and task.other_hand is None
+    move = Move(
+        bulk, side, posture[:3], start, end, obstacles, may_lean, upright_axis(situation, side)
+    )
+    return find_path(move, situation.rng)
+
+
+def too_high(situation: Situation, name: str, lowest_m: float, *ids: str) -> Failure | None:
+    body = situation.body
+    highest_m = highest_reach_m(body)
+    if lowest_m <= highest_m:
+        return None
+    sentence = (
+        f"{name} is {lowest_m:.2f} m up; a {body.height_m:.2f} m agent reaches {highest_m:.2f} m."
+    )
+    return Failure("out-of-reach", sentence, ids)
+
+
+def explain(miss: Miss, name: str, *ids: str) -> Failure:
+    task, found = miss.task, miss.found
+    body, faults = task.bulk.body, found.faults.max(axis=0)
+    agent = f"a {body.height_m:.2f} m agent"
+    wrist = task.hands[found.choice, 0, :3, 3]
+    if miss.path:
+        thing = task.obstacles.nearest_to(miss.path.blocked_at)
+        sentence = (
+            f"The arm of {agent} has no way to {name}: at best it would go "
+            f"{miss.path.depth_m * 100:.1f} cm into {thing.name if thing else 'its own body'}. "
+            "Leave more room in front of it."
+        )
+        return Failure("no-room", sentence, ids)
+    if found.workable:
+        sentence = (
+            f"There is no way for {agent} to walk to where it could reach {name}, "
+            f"{np.linalg.norm(found.postures[0, :2] - task.now[:2]):.2f} m away. Clear a way."
+        )
+        return Failure("no-route", sentence, ids)
+    if found.worst in (Fault.OBJECT, Fault.SELF):
+        into = "an object" if found.worst is Fault.OBJECT else "itself"
+        sentence = (
+            f"There is no room for {agent} to reach {name}, {wrist[2]:.2f} m up: its body would "
+            f"be {faults[found.worst] * 100:.1f} cm inside {into}. Move it nearer to an open side."
+        )
+        return Failure("no-room", sentence, ids)
+    if found.worst is Fault.JOINT:
+        sentence = (
+            f"To lay its hand on {name}, {wrist[2]:.2f} m up, {agent} would have to bend its arm "
+            f"{np.degrees(faults[Fault.JOINT]):.0f}° too far. Paint more sides of it."
+        )
+        return Failure("out-of-reach", sentence, ids)
+    short_m = max(faults[Fault.REACH], 0) + max(faults[Fault.PLACE], 0)
+    reach_m = horizontal_reach_m(body, float(wrist[2]))
+    sentence = (
+        f"{name} is {wrist[2]:.2f} m up and {max(short_m, 0.01):.2f} m too far from where the agent "
+        f"can be; at that height {agent} reaches about {reach_m:.2f} m. Move it, or where to stand."
+    )
+    return Failure("out-of-reach", sentence, ids)

@@ -1,0 +1,157 @@
+"""Finding good postures for a task: guess many, refine a few, finish fewer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from synoptic.agent.kinematics.arm import LOWER, UPPER
+from synoptic.agent.kinematics.vectors import heading_of, wrapped
+from synoptic.agent.planning.descent import Outcome, Problem, descend, judge
+from synoptic.agent.planning.postures import BOUNDS, SCALES, Fault, Judge, Task
+from synoptic.geometry.frames import Array, unit
+
+_STEPPING_COST = 1.2
+_TOLERATED = np.array([0.003, 0.05, 0.003, 0.003, 0.0])  # when nothing is free of faults
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    choice: int
+    postures: Array  # (moments, 8)
+    cost: float
+    faults: Array  # (moments, kinds)
+
+    @property
+    def sound(self) -> bool:
+        return bool((self.faults <= 0).all())
+
+    @property
+    def workable(self) -> bool:
+        return bool((self.faults <= _TOLERATED).all())
+
+    @property
+    def workable_moments(self) -> int:
+        """How many, from the first."""
+        return int(np.cumprod((self.faults <= _TOLERATED).all(axis=1)).sum())
+
+    @property
+    def worst(self) -> Fault:
+        return Fault(int((self.faults.max(axis=0) / (0.03, 0.3, 0.02, 0.02, 0.1)).argmax()))
+
+
+def search(task: Task, rng: np.random.Generator, effort: int = 1) -> list[Found]:
+    """The best first. Their faults say whether they can be used."""
+    count, length = task.hands.shape[:2]
+    every = list(range(length))
+    few = sorted({*task.stages, 0, length - 1, *every[length // 2 :: length]})
+    if effort > 1:
+        few = sorted({*few, *every[::4]})
+    some = sorted({*few, *every[::2]})
+    guesses = 240 * effort if length == 1 else 160 * effort
+    choices = np.argsort(task.costs, kind="stable")[np.arange(guesses) % min(count, guesses // 2)]
+    postures, stays = _guess(task, choices, rng)
+    plan = [
+        (few, max(108 // len(few), 24) * effort, 4),
+        (some, 8 * effort, 4),
+        (every, 2 + effort, 7),
+    ]
+    if length == 1:
+        plan = [(every, 64 * effort, 5), (every, 5 + effort, 8)]
+    outcome = judge(_problem(task, choices, few, stays), postures[:, few])
+    ranks = np.sqrt(outcome.costs) + _extra_costs(task, choices, outcome, stays)
+    for moments, keep, rounds in plan:
+        best = _best(ranks, choices, keep, varied=count > keep and moments is every)
+        choices, postures, stays = choices[best], postures[best], stays[best]
+        before = postures[:, moments]
+        outcome = descend(_problem(task, choices, moments, stays), before, rounds)
+        spread = np.array([np.interp(every, moments, row) for row in np.eye(len(moments))]).T
+        postures = np.clip(postures + spread @ (outcome.knots - before), *BOUNDS)
+        ranks = outcome.costs + _extra_costs(task, choices, outcome, stays)
+    found = map(Found, choices.tolist(), postures, ranks.tolist(), outcome.faults)
+    return sorted(found, key=lambda each: (not each.workable, each.cost + 4 * (not each.sound)))
+
+
+def _best(ranks: Array, choices: Array, keep: int, varied: bool) -> Array:
+    order = np.argsort(ranks, kind="stable")
+    if varied:
+        order = order[np.sort(np.unique(choices[order], return_index=True)[1])]
+    return order[:keep]
+
+
+def _extra_costs(task: Task, choices: Array, outcome: Outcome, stays: Array) -> Array:
+    costs = task.costs[choices] + _STEPPING_COST * ~stays
+    if task.floor:
+        costs += 0.35 * np.minimum(task.floor.cost_to(outcome.knots[:, 0, :2]), 200)
+    return costs
+
+
+def _problem(task: Task, choices: Array, moments: Sequence[int], stays: Array) -> Problem:
+    fixed = np.zeros((len(choices), len(moments), 8), bool)
+    fixed[stays, 0, :3] = True
+    fixed[:, 0] |= task.under_way
+    fixed[..., :3] |= not task.may_step
+    fixed[..., 3:7] |= not task.may_lean
+    fixed[..., 3] |= task.bulk.seat.share > 0
+    # The farther the hand goes between two moments, the more the posture may change.
+    hands = task.hands[choices[0]]
+    travel = np.linalg.norm(np.diff(hands[:, :3, 3], axis=0), axis=1)
+    turning = np.linalg.norm(np.diff(hands[:, :3, :3], axis=0), axis=(1, 2))
+    stiffness = np.zeros((8, len(moments), len(moments)))
+    changes = np.diff(np.eye(len(moments)), axis=0)
+    for values, weights, amounts in (
+        (slice(0, 3), np.array([2.2, 2.2, 0.9]), travel**2 / (travel + 0.02)),
+        (slice(3, 8), np.array([70.0, 2.5, 4.0, 2.0, 0.7]), travel + 0.25 * turning),
+    ):
+        spans = np.diff(np.concatenate([[0], np.cumsum(amounts + 1e-3)])[list(moments)])
+        rates = changes / spans[:, None]
+        bends = np.diff(rates, axis=0) * 0.2 * np.sqrt(np.minimum(spans[1:], spans[:-1]))[:, None]
+        stiffness[values] = weights[:, None, None] * (changes.T @ rates + 8 * bends.T @ bends)
+    residuals = Judge(task, choices, moments)
+    return Problem(residuals, np.eye(len(moments)), SCALES, BOUNDS, stiffness, fixed=fixed)
+
+
+def _guess(task: Task, choices: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Works back from the hand: a likely wrist gives the elbow, and that gives the shoulder."""
+    height, side, count = task.bulk.body.height_m, task.side, len(choices)
+    hands, now = task.hands[choices], task.now
+    wrists = hands[..., :3, 3]
+    flexion = rng.uniform(-1.1, 0.35, (count, 1, 1))
+    forearms = hands[..., :3, 1] * np.cos(flexion) - hands[..., :3, 2] * np.sin(flexion)
+    elbows = wrists - LOWER * height * forearms
+    toward = unit(wrists[:, :1, :2] - now[:2])
+    headings = np.unwrap(heading_of(*np.moveaxis(forearms[..., :2] + 0.25 * toward, -1, 0)), axis=1)
+    turned = headings - headings[:, :1]
+    headings = headings - turned * rng.uniform(0, 0.6, (count, 1)) + rng.normal(0, 0.4, (count, 1))
+    headings += (wrapped(headings[:, 0] - now[2]) + now[2] - headings[:, 0])[:, None]
+    above = 0.815 - elbows[..., 2] / height
+    lower = np.maximum(above - UPPER * rng.uniform(0.6, 0.95, (count, 1)), 0)
+    share = rng.uniform(0.25, 0.7, (count, 1))
+    crouch = np.where(above < -0.12, -0.03, share * lower)
+    stoop = np.arccos(np.clip(1 - (1 - share) * lower / 0.24, 0.1, 1)) + 0.05
+    ahead = np.sqrt(np.maximum(UPPER**2 - (above - lower) ** 2, 0)) + 0.15 * np.sin(stoop)
+    ahead = (ahead - np.minimum(crouch, 0.07)) * height
+    out = side * rng.uniform(0.08, 0.19, (count, 1)) * height
+    sin, cos = np.sin(headings), np.cos(headings)
+    postures = np.zeros((*headings.shape, 8))
+    postures[..., 0] = elbows[..., 0] - ahead * sin + out * cos
+    postures[..., 1] = elbows[..., 1] + ahead * cos + out * sin
+    postures[..., 2], postures[..., 3], postures[..., 4] = headings, crouch, stoop
+    postures[..., 7] = rng.uniform(0.0, 1.1, (count, 1))
+    stays = np.full(count, task.under_way or not task.may_step)
+    near = np.linalg.norm(wrists[:, 0, :2] - now[:2], axis=1) < 0.55 * height
+    if task.place is None or task.place.signed(now[:2])[0] < -0.01:
+        stays |= near & (rng.random(count) < 0.35)
+    pinned = slice(0, 8 if task.under_way else 3)
+    offsets = now[pinned] - postures[stays, :1, pinned]
+    fading = rng.uniform(0, 1, (len(offsets), 1, 1)) * task.may_step
+    postures[stays, :, pinned] += offsets * (
+        1 - fading * np.linspace(0, 1, hands.shape[1])[:, None]
+    )
+    if not task.may_step:
+        postures[..., :3] = now[:3]
+    if not task.may_lean:
+        postures[..., 3:7] = now[3:7]
+    if task.bulk.seat.share:
+        postures[..., 3] = 0.0
+    return np.clip(postures, *BOUNDS), stays

@@ -1,0 +1,135 @@
+"""The choices for touching a surface, each followed through the movements that will come after."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from synoptic.agent.planning.contacts import find_contacts, handy_box
+from synoptic.agent.planning.grips import clashes, digit_curls, find_grips
+from synoptic.agent.planning.reaches import Choices, Stage
+from synoptic.agent.situation import Situation, side_of
+from synoptic.agent.space.obstacles import Joints, Obstacles
+from synoptic.geometry.frames import Array, transform_points
+from synoptic.sim.requests import Grasp, Operate, Request, Site, Touch, Transfer
+
+_EASIEST = 0.62  # the height for a hand, in heights
+_AROUND = 0.075
+
+
+def sequel(request: Touch | Operate, upcoming: Sequence[Request]) -> list[Request]:
+    """What is asked while the limb stays where it is."""
+    kept: list[Request] = []
+    for later in upcoming:
+        if isinstance(later, Transfer):
+            kept.append(later)
+        elif getattr(later, "limb", None) == request.limb:
+            if not isinstance(later, Grasp | Operate):
+                break
+            kept.append(later)
+    return kept
+
+
+def stages_of(requests: Sequence[Request], hand: Array) -> tuple[list[Stage], list[Joints]]:
+    """Cuts the movements into moments that are a short way apart for a hand at that point."""
+    stages: list[Stage] = []
+    moments: list[Joints] = [{}]
+    for request in requests:
+        if not isinstance(request, Operate) or request.part.joint is None:
+            continue
+        instance, part, joint, before = (
+            request.instance,
+            request.part,
+            request.part.joint,
+            moments[-1],
+        )
+        own = before.get(instance, {})
+        start = own.get(part.id, instance.joints.get(part.id, 0.0))
+        steps = abs(request.end - start) / 0.09
+        if joint.type == "hinge":
+            pivot = transform_points(instance.part_to_world(part.id), joint.point)
+            axis = instance.part_to_world(part.id)[:3, :3] @ joint.axis
+            radius_m = np.linalg.norm(np.cross(hand - pivot, axis)) / np.linalg.norm(axis)
+            steps *= max(0.85 * float(radius_m), 0.35)
+        values = np.linspace(start, request.end, min(math.ceil(steps), 18) + 1)[1:]
+        stages.append(
+            Stage(
+                instance,
+                part.id,
+                start,
+                request.end,
+                len(moments) - 1,
+                len(moments) - 1 + len(values),
+            )
+        )
+        moments += [{**before, instance: {**own, part.id: float(value)}} for value in values]
+    return stages, moments
+
+
+def motions(site: Site, moments: Sequence[Joints]) -> Array:
+    """(moments, 4, 4): takes what rides with the site from where it is now to where it will be."""
+    instance, part = site.instance, site.surface.part
+    poses = np.array([instance.part_to_world(part, joints.get(instance)) for joints in moments])
+    return poses @ np.linalg.inv(site.to_world)
+
+
+def follow_sites(requests: Sequence[Request]) -> tuple[Site, ...]:
+    return next((r.places for r in requests if isinstance(r, Transfer) and r.step.follow), ())
+
+
+def sharpened_at(
+    situation: Situation,
+    obstacles: Obstacles,
+    site: Site,
+    moment: int = 0,
+    motion: Array | None = None,
+) -> Obstacles:
+    height = situation.body.height_m
+    box = handy_box(site, _EASIEST * height)
+    if motion is not None:
+        box = transform_points(motion, box)
+    return obstacles.sharpened(box, _AROUND * height, moment)
+
+
+def touch_choices(
+    situation: Situation, request: Touch, coming: Sequence[Request], effort: int
+) -> Choices | None:
+    """None when a hand fits nowhere on the sites."""
+    body, side, sites = situation.body, side_of(request.limb), request.sites
+    name = situation.motor.arms[side].name
+    shoulder = np.array([*situation.root[:2], 0.75 * body.height_m])
+    contacts = find_contacts(sites, _EASIEST * body.height_m, shoulder, situation.rng, 320 * effort)
+    if not len(contacts.points):
+        return None
+    stages, moments = stages_of(coming, contacts.points[contacts.costs.argmin()])
+    passing = next(
+        (site.instance for site in sites if site.instance is situation.held(-side)), None
+    )
+    obstacles = situation.obstacles(moments, also=passing)
+    moves = [motions(site, moments) for site in sites]
+    for site, move in zip(sites, moves, strict=True):
+        obstacles = sharpened_at(situation, obstacles, site)
+        if stages:
+            obstacles = sharpened_at(situation, obstacles, site, -1, move[-1])
+    closes = any(isinstance(later, Grasp) for later in coming)
+    grips = find_grips(body, name, contacts, obstacles.at([0]), closes, situation.rng, 100 * effort)
+    if not grips.sites:
+        return None
+    hands = np.array([moves[sites.index(site)] for site in grips.sites]) @ grips.hands[:, None]
+    costs = grips.costs
+    if stages:
+        costs = costs + 2000 * np.maximum(clashes(body, hands, obstacles) - 0.004, 0)
+    follow = follow_sites(coming) if stages else ()
+    return Choices(
+        hands,
+        costs,
+        -grips.approaches,
+        obstacles,
+        lambda choice: digit_curls(grips.sites[choice].surface.hand, grips.openings[choice]),
+        grips.sites,
+        grips.openings,
+        tuple(stages),
+        sites[0].surface.spine,
+        follow,
+        np.linalg.inv(motions(follow[0], moments)) if follow else None,
+    )

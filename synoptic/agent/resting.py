@@ -1,0 +1,39 @@
+"""How an arm hangs, lies on the lap or carries, when nothing else is asked of it."""
+
+from collections.abc import Sequence
+
+from synoptic.agent.body import Body
+from synoptic.agent.kinematics.arm import ArmAngles
+from synoptic.agent.kinematics.trunk import Lean
+from synoptic.agent.kinematics.vectors import ONE, Maths, Num
+
+CARRYING = ArmAngles(0.0, 0.0, 0.05, 0.16, -0.1, 1.45, 0.0, -0.15, 0.0)
+
+
+def hanging(body: Body, lean: Lean, m: Maths = ONE) -> ArmAngles:
+    """In a crouch it bends and moves out, to clear the floor and the knee."""
+    low = m.clip(lean.crouch * 9.0, 0.0, 1.0)
+    tipped = m.sqrt(lean.side * lean.side + lean.twist * lean.twist * 0.2 + 1e-9)
+    return ArmAngles(
+        0.0,
+        0.0,
+        0.4 * lean.stoop - 0.03 - 0.25 * low,
+        0.11 + 0.05 * body.build + 0.3 * low + 0.9 * tipped,
+        -0.2 + 0.25 * low,
+        0.28 + 3.6 * m.clip(lean.crouch, 0.0, 1.0),
+        0.15,
+        0.05,
+        -0.05,
+    )
+
+
+def kept_level(angles: Sequence[float], lean: Lean, m: Maths = ONE) -> ArmAngles:
+    """A pose that was chosen upright, eased so that it stays off the legs as the trunk bends."""
+    elevation, protraction, flexion, abduction, *rest = angles
+    low = m.clip(lean.crouch * 9.0, 0.0, 1.0)
+    flexion, abduction = flexion + 0.5 * lean.stoop, abduction + 0.3 * low
+    return ArmAngles(elevation, protraction, flexion, abduction, *rest)
+
+
+def blend(a: Sequence[Num], b: Sequence[Num], share: Num) -> list[Num]:
+    return [x + (y - x) * share for x, y in zip(a, b, strict=True)]

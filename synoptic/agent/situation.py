@@ -1,0 +1,134 @@
+"""What the agent's activities share: its body's state, and the world as its planners see it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from synoptic.agent.kinematics.bones import HAND_BONE
+from synoptic.agent.kinematics.vectors import LEFT, RIGHT
+from synoptic.agent.motor import SIDES, Motor
+from synoptic.agent.planning.bulk import LOOSE_HAND, ArmState, Bulk
+from synoptic.agent.planning.grips import hand_spheres
+from synoptic.agent.skeleton import BONE
+from synoptic.agent.space.obstacles import Joints, Obstacles, solids_of
+from synoptic.geometry.frames import Array, transform_points
+from synoptic.sim.actor import Actor
+from synoptic.sim.instance import Instance
+from synoptic.sim.requests import BodyPart, Site
+from synoptic.sim.world import World
+
+if TYPE_CHECKING:
+    from synoptic.agent.activities.legwork import Footing
+    from synoptic.agent.planning.reaches import Reach
+    from synoptic.agent.planning.seats import Sitting
+
+
+@dataclass(eq=False)
+class Hold:
+    """What an arm has been brought to."""
+
+    away: Array  # the way to leave it, in the Hand bone's frame
+    curls: Array | None = None  # from the fingers open to closed
+    closed: bool = False
+    course: "Reach | None" = None  # with the postures for the movements that were foreseen
+
+
+@dataclass(eq=False)
+class Situation:
+    world: World
+    actor: Actor
+    motor: Motor
+    touched: dict[BodyPart, Site] = field(default_factory=dict)
+    holds: dict[int, Hold] = field(default_factory=dict)  # by side
+    busy: set[int] = field(default_factory=set)  # the sides whose arm an activity is moving
+    travelling: bool = False  # an activity has the legs
+    foreseen: "Reach | None" = None  # planned when the standing place was chosen
+    sitting: "Sitting | None" = None
+    footing: "Footing | None" = None
+
+    def __post_init__(self) -> None:
+        self.body, self.rng = self.motor.body, self.world.rng
+
+    @property
+    def root(self) -> Array:
+        return np.array(self.motor.root.goal)
+
+    @property
+    def seated(self) -> bool:
+        return self.motor.seat.goal.share > 0
+
+    def hand(self, side: int) -> Array:
+        return self.motor.pose[HAND_BONE[side]]
+
+    def held(self, side: int) -> Instance | None:
+        return self.world.held(self.actor, self.motor.arms[side].limb)
+
+    def is_anchored(self, side: int) -> bool:
+        """Whether the hand is on something that will not come along with it."""
+        return self.motor.arms[side].anchor is not None and self.held(side) is None
+
+    def posture(self, side: int) -> Array:
+        motor = self.motor
+        return np.array([*motor.root.goal, *motor.lean.goal, motor.arms[side].swivel.goal])
+
+    def obstacles(
+        self, moments: Sequence[Joints] = ({},), also: Instance | None = None
+    ) -> Obstacles:
+        """Everything but what it carries, though `also` counts even then."""
+        carried = set(_with_contents(item for side in SIDES if (item := self.held(side))))
+        return Obstacles.among(self.world.instances, carried - {also}, moments)
+
+    def load(self, side: int) -> Array:
+        """Points (n, 3) on what the hand carries, in the Hand bone's frame."""
+        if (item := self.held(side)) is None:
+            return np.empty((0, 3))
+        return outline_in(self.hand(side), item)
+
+    def spheres(self, side: int, curl: Array | None = None) -> Array:
+        """The hand, finger by finger if a curl is given, and its load."""
+        load = self.load(side)
+        spheres = np.column_stack([load, np.full(len(load), 0.003)])
+        if curl is not None:
+            spheres = np.vstack(
+                [hand_spheres(self.body, self.motor.arms[side].name, curl), spheres]
+            )
+        spheres = spheres[:, [1, 0, 2, 3]] * (1, side, 1, 1)
+        return (
+            spheres if curl is not None else np.vstack([LOOSE_HAND * self.body.height_m, spheres])
+        )
+
+    def bulk(self, side: int = RIGHT, curl: Array | None = None) -> Bulk:
+        arms = {}
+        for each, arm in self.motor.arms.items():
+            carry = arm.carry if self.held(each) else arm.lap if self.seated else None
+            fixed = arm.path.goal if arm.working.on and each != side else None
+            arms[each] = ArmState(self.spheres(each, curl if each == side else None), carry, fixed)
+        knees = None
+        if self.seated:
+            places = self.motor.pose[:, :3, 3].tolist()
+            knees = {
+                each: (tuple(places[BONE[f"{name}LowerLeg"]]), tuple(places[BONE[f"{name}Foot"]]))
+                for each, name in ((LEFT, "Left"), (RIGHT, "Right"))
+            }
+        return Bulk(self.body, arms, self.motor.seat.goal, knees)
+
+
+def side_of(limb: BodyPart) -> int:
+    return RIGHT if limb.startswith("right") else LEFT
+
+
+def outline_in(hand_to_world: Array, item: Instance) -> Array:
+    to_hand = np.linalg.inv(hand_to_world)
+    points = [
+        transform_points(to_hand @ item.part_to_world(mover), solid.outline)
+        for mover, solid in solids_of(item).items()
+    ]
+    return np.vstack([np.empty((0, 3)), *points])
+
+
+def _with_contents(items: Iterable[Instance]) -> Iterator[Instance]:
+    for item in items:
+        yield item
+        yield from _with_contents(item.contents.values())

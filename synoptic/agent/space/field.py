@@ -1,0 +1,130 @@
+"""The distance to a set of triangles, on a grid. A look-up costs the same for any mesh.
+
+Distances have no sign, so open and inside-out meshes do as well as closed ones.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from synoptic.geometry.frames import Array
+
+MOST_CELLS = 11  # twice its square still fits a byte, which is what makes building fast
+_ROOTS = np.sqrt(np.arange(256, dtype=np.float32))
+_CORNERS = np.indices((2, 2, 2)).reshape(3, 8).T
+
+
+def squared_cells_to(occupied: NDArray[np.bool_], most: int = MOST_CELLS) -> NDArray[np.uint8]:
+    """The squared distance, in cells, to the nearest occupied cell, up to `most` cells."""
+    squares = (~occupied).view(np.uint8) * np.uint8(most * most)
+    for _ in range(occupied.ndim):
+        # Each axis in turn comes first, so that every shift is one run of memory.
+        source = np.ascontiguousarray(np.moveaxis(squares, -1, 0))
+        squares, raised = source.copy(), np.empty_like(source)
+        for shift in range(1, min(most, len(source))):
+            np.add(source, np.uint8(shift * shift), out=raised)
+            np.minimum(squares[shift:], raised[:-shift], out=squares[shift:])
+            np.minimum(squares[:-shift], raised[shift:], out=squares[:-shift])
+    return squares
+
+
+class DistanceField:
+    """Knows distances up to `range_m` within the box from `low` to `high`."""
+
+    def __init__(
+        self, triangles: Iterable[Array], low: Array, high: Array, cell_m: float, cells: int
+    ) -> None:
+        self.low, self.cell_m, self.range_m = low, cell_m, cells * cell_m
+        self._far = cells * cells
+        shape = np.ceil((high - low) / cell_m).astype(int) + 2
+        self._last = (shape - 1).astype(np.float32)
+        self._strides = np.array([shape[1] * shape[2], shape[2], 1])
+        occupied = np.zeros(shape.prod(), bool)
+        for batch in triangles:
+            points = _scatter(((batch - low) / cell_m).astype(np.float32)) + np.float32(0.5)
+            occupied[self._strides @ points[:, self._within(points)].astype(np.intp)] = True
+        self._occupied = np.flatnonzero(occupied)
+        self._shape = tuple(shape)
+        self._squares = squared_cells_to(occupied.reshape(shape), cells).ravel()
+        self._corners = (_CORNERS @ self._strides)[:, None]
+
+    def surface_points(self) -> Array:
+        """(3, n): the middle of each cell that a triangle passes through."""
+        cells = np.array(np.unravel_index(self._occupied, self._shape))
+        return cells * self.cell_m + self.low[:, None]
+
+    def covers(self, points: Array) -> NDArray[np.bool_]:
+        return self._within((points - self.low[:, None]) / self.cell_m)
+
+    def look_up(self, points: Array, slopes: bool) -> tuple[NDArray[np.intp], Any, Any]:
+        """For points (3, n): which are in range, their distances, and the gradients (3, found)."""
+        cells = ((points - self.low[:, None]) / self.cell_m).astype(np.float32)
+        found = np.flatnonzero(self._within(cells))
+        cells = cells[:, found]
+        whole = cells.astype(np.intp)
+        first = self._strides @ whole
+        near = np.flatnonzero(self._squares[first] < self._far)
+        if not len(near):
+            return near, None, None
+        u, v, w = (cells[:, near] - whole[:, near]).astype(np.float32)
+        corners = _ROOTS.take(self._squares.take(first[near] + self._corners))
+        along_x = corners[4:] - corners[:4]
+        square = corners[:4] + along_x * u
+        along_y = square[2:] - square[:2]
+        line = square[:2] + along_y * v
+        along_z = line[1] - line[0]
+        distances = (line[0] + along_z * w) * self.cell_m
+        if not slopes:
+            return found[near], distances, None
+        along_x = along_x[:2] + (along_x[2:] - along_x[:2]) * v
+        x, y = (pair[0] + (pair[1] - pair[0]) * w for pair in (along_x, along_y))
+        return found[near], distances, np.array([x, y, along_z])
+
+    def _within(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
+        inside = (cells >= 0) & (cells < self._last[:, None])
+        return inside[0] & inside[1] & inside[2]
+
+
+def within_box(triangles: Array, low: Array, high: Array) -> Array:
+    """Halves big triangles until what is kept is not much larger than the box."""
+    kept, longest_m = [], 0.4 * float((high - low).max())
+    while len(triangles):
+        meets = ((triangles.max(axis=1) >= low) & (triangles.min(axis=1) <= high)).all(axis=1)
+        triangles, lengths = _longest_edge_first(triangles[meets])
+        kept.append(triangles[lengths <= longest_m])
+        a, b, c = triangles[lengths > longest_m].transpose(1, 0, 2)
+        middle = (a + b) / 2
+        triangles = np.concatenate([np.stack([a, middle, c], 1), np.stack([middle, b, c], 1)])
+    return np.concatenate([triangles, *kept])
+
+
+def _longest_edge_first(triangles: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    edges = np.roll(triangles, -1, axis=1) - triangles
+    squares = np.einsum("tek,tek->te", edges, edges)
+    order = (squares.argmax(axis=1)[:, None] + np.arange(3)) % 3
+    return triangles[np.arange(len(order))[:, None], order], np.sqrt(squares.max(axis=1))
+
+
+def _scatter(triangles: NDArray[Any]) -> NDArray[Any]:
+    """Points (3, n) over the triangles, no more than one unit apart."""
+    triangles, lengths = _longest_edge_first(triangles)
+    small = lengths < 1
+    a, b, c = triangles[~small].transpose(1, 2, 0)
+    lengths = lengths[~small]
+    heights = np.linalg.norm(np.cross(b - a, c - a, axis=0), axis=0) / lengths
+    of_row, up = _spread(np.ceil(heights))
+    starts = a[:, of_row] + (c - a)[:, of_row] * up
+    spans = (b - a)[:, of_row] * (1 - up)
+    of_point, across = _spread(np.ceil(lengths[of_row] * (1 - up)))
+    points = starts.take(of_point, axis=1) + spans.take(of_point, axis=1) * across
+    return np.concatenate([points, triangles[small, 0].T], axis=1)
+
+
+def _spread(gaps: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+    """For runs with so many gaps each: the run of every stop, and its share of the way along."""
+    counts = gaps.astype(np.intp) + 1
+    run = np.repeat(np.arange(len(counts)), counts)
+    place = np.arange(len(run)) - (np.cumsum(counts) - counts)[run]
+    return run, (place / np.maximum(gaps, 1)[run]).astype(np.float32)

@@ -1,0 +1,208 @@
+"""The objects of a world as things to keep clear of, now or over a coming movement."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import TypeAlias
+
+import numpy as np
+
+from synoptic.agent.space.field import MOST_CELLS, DistanceField, within_box
+from synoptic.geometry.frames import Array, Rows, transform_points
+from synoptic.geometry.mesh import Mesh
+from synoptic.sim.instance import Instance
+
+Joints: TypeAlias = Mapping[Instance, Mapping[str, float]]
+"""Joint values that differ from the present ones."""
+
+FAR_M = 0.22
+_COARSE_M, _FINE_M = 0.02, 0.005
+_MOST_VOXELS = 6e6
+_UNDERFOOT_M = 0.025  # mats and thresholds are walked on
+
+
+class Solid:
+    """Shapes that move as one, in their object's frame at rest."""
+
+    def __init__(self, shapes: tuple[tuple[Mesh, Rows], ...], grounded: bool) -> None:
+        self._meshes = [(transform_points(at, mesh.vertices), mesh.faces) for mesh, at in shapes]
+        self._grounded = grounded
+        self.low = np.min([vertices.min(axis=0) for vertices, _ in self._meshes], axis=0)
+        self.high = np.max([vertices.max(axis=0) for vertices, _ in self._meshes], axis=0)
+
+    @cached_property
+    def coarse(self) -> DistanceField:
+        low, high = self.low - FAR_M, self.high + FAR_M
+        cell_m = max(_COARSE_M, float((high - low).prod() / _MOST_VOXELS) ** (1 / 3))
+        return DistanceField(self._triangles(low, high), low, high, cell_m, MOST_CELLS)
+
+    @cached_property
+    def points(self) -> Array:
+        return self.coarse.surface_points()
+
+    @cached_property
+    def outline(self) -> Array:
+        """A few points (n, 3), spread over its surface, that stand for it while it is carried."""
+        corners = np.concatenate([v[f[:: len(f) // 600 + 1]] for v, f in self._meshes])
+        points = np.concatenate([corners, (corners + np.roll(corners, 1, axis=1)) / 2]).reshape(
+            -1, 3
+        )
+        gaps, chosen = np.linalg.norm(points - (self.low + self.high) / 2, axis=1), []
+        for _ in range(24):
+            chosen.append(points[gaps.argmax()])
+            others = np.linalg.norm(points - chosen[-1], axis=1)
+            gaps = np.minimum(gaps, others) if len(chosen) > 1 else others
+        return np.array(chosen)
+
+    def fine(self, low: Array, high: Array) -> DistanceField:
+        cell_m = max(_FINE_M, float((high - low).prod() / 1.5e6) ** (1 / 3))
+        triangles = (within_box(batch, low, high) for batch in self._triangles(low, high))
+        return DistanceField(triangles, low, high, cell_m, 7)
+
+    def _triangles(self, low: Array, high: Array) -> Iterator[Array]:
+        floor = np.maximum(low, (-np.inf, -np.inf, _UNDERFOOT_M)) if self._grounded else low
+        batches = []
+        for vertices, faces in self._meshes:
+            beyond = np.packbits(np.hstack([vertices < floor, vertices > high]), axis=1)[:, 0]
+            outside = beyond[faces[:, 0]] & beyond[faces[:, 1]] & beyond[faces[:, 2]]
+            batches.append(vertices[faces[outside == 0]])
+        triangles = np.concatenate(batches)
+        for start in range(0, len(triangles), 2**16):
+            yield triangles[start : start + 2**16]
+
+
+_solid = lru_cache(maxsize=128)(Solid)
+
+
+@lru_cache(maxsize=48)
+def _fine_field(solid: Solid, box: tuple[float, ...]) -> DistanceField:
+    return solid.fine(np.array(box[:3]), np.array(box[3:]))
+
+
+@dataclass(frozen=True, eq=False)
+class Obstacle:
+    instance: Instance
+    mover: str | None
+    solid: Solid
+    to_rest: Array  # (moments, 4, 4), or (1, 4, 4) when it stays still
+    fine: tuple[DistanceField, ...] = ()
+
+    @property
+    def name(self) -> str:
+        part = self.instance.obj.mover(self.mover)
+        return part.name if part else self.instance.obj.name
+
+    def points(self) -> Array:
+        """(3, n) on its surface, at the first moment."""
+        turn, offset = self.to_rest[0, :3, :3], self.to_rest[0, :3, 3:]
+        return turn.T @ (self.solid.points - offset)
+
+
+def solids_of(instance: Instance) -> dict[str | None, Solid]:
+    """By the jointed part that carries them."""
+    groups: dict[str | None, list[tuple[Mesh, Rows]]] = {}
+    for part in instance.obj.parts:
+        shapes = [(s.mesh, s.to_object) for s in part.shapes if len(s.mesh.faces)]
+        if shapes and part.id not in instance.hidden:
+            mover = instance.obj.mover(part.id)
+            groups.setdefault(mover.id if mover else None, []).extend(shapes)
+    grounded = not instance.obj.portable and instance.obj.bounds[1, 2] > 0.3
+    return {mover: _solid(tuple(shapes), bool(grounded)) for mover, shapes in groups.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Obstacles:
+    members: tuple[Obstacle, ...] = ()
+
+    @classmethod
+    def among(
+        cls,
+        instances: Iterable[Instance],
+        skipped: Collection[Instance] = (),
+        moments: Sequence[Joints] = ({},),
+    ) -> "Obstacles":
+        members = []
+        for instance in instances:
+            if not instance.present or instance in skipped:
+                continue
+            for mover, solid in solids_of(instance).items():
+                moves = mover and any(instance in joints for joints in moments)
+                poses = moments if moves else moments[:1]
+                to_world = [instance.part_to_world(mover, joints.get(instance)) for joints in poses]
+                members.append(Obstacle(instance, mover, solid, np.linalg.inv(to_world)))
+        return cls(tuple(members))
+
+    def at(self, moments: Sequence[int]) -> "Obstacles":
+        return Obstacles(
+            tuple(
+                replace(each, to_rest=each.to_rest[list(moments)])
+                if len(each.to_rest) > 1
+                else each
+                for each in self.members
+            )
+        )
+
+    def sharpened(self, points: Array, around_m: float, moment: int = 0) -> "Obstacles":
+        """Accurate enough for fingers near these points (n, 3), as things are at that moment."""
+        members = []
+        for each in self.members:
+            local = transform_points(each.to_rest[moment], points)
+            low = np.maximum(local.min(axis=0) - around_m, each.solid.low - 0.04)
+            high = np.minimum(local.max(axis=0) + around_m, each.solid.high + 0.04)
+            if (low < high).all():
+                box = np.concatenate([np.floor(low / 0.04), np.ceil(high / 0.04)]) * 0.04
+                if (field := _fine_field(each.solid, tuple(box))) not in each.fine:
+                    each = replace(each, fine=(*each.fine, field))
+            members.append(each)
+        return Obstacles(tuple(members))
+
+    def distances(self, points: Array) -> Array:
+        """For points (3, ...). If things move, the last axis is the moments."""
+        return self._nearest(points, slopes=False)[0]
+
+    def slopes(self, points: Array) -> tuple[Array, Array]:
+        """The distances, and the direction (3, ...) in which each grows."""
+        return self._nearest(points, slopes=True)
+
+    def nearest_to(self, point: Array) -> Obstacle | None:
+        def distance(member: Obstacle) -> float:
+            return float(Obstacles((member,)).at([0]).distances(point[:, None])[0])
+
+        return min(self.members, key=distance, default=None)
+
+    def _nearest(self, points: Array, slopes: bool) -> tuple[Array, Array]:
+        flat = points.reshape(3, -1)
+        least = np.full(flat.shape[1], FAR_M)
+        gradients = np.zeros(flat.shape if slopes else (3, 0))
+        for each in self.members:
+            moments = len(each.to_rest)
+            turns, offsets = each.to_rest[:, :3, :3], each.to_rest[:, :3, 3:]
+            local = turns @ flat.reshape(3, -1, moments).transpose(2, 0, 1) + offsets
+            local = local.transpose(1, 2, 0).reshape(3, -1)
+            found, distances, slope = each.solid.coarse.look_up(local, slopes)
+            if not len(found):
+                continue
+            if each.fine:
+                _sharpen(each.fine, local[:, found], distances, slope)
+            nearer = distances < least[found]
+            found = found[nearer]
+            least[found] = distances[nearer]
+            if slopes:
+                gradients[:, found] = np.einsum(
+                    "nji,jn->in", turns[found % moments], slope[:, nearer]
+                )
+        return least.reshape(points.shape[1:]), gradients.reshape(points.shape if slopes else -1)
+
+
+def _sharpen(
+    fields: Sequence[DistanceField], points: Array, distances: Array, slopes: Array | None
+) -> None:
+    close = np.flatnonzero(distances < 0.045)
+    for field in fields:
+        inner = np.flatnonzero(field.covers(points[:, close]))
+        found, finer, slope = field.look_up(points[:, close[inner]], slopes is not None)
+        distances[close[inner]] = np.maximum(distances[close[inner]], field.range_m)
+        if len(found):
+            distances[close[inner[found]]] = finer
+            if slopes is not None:
+                slopes[:, close[inner[found]]] = slope

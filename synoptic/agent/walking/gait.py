@@ -1,0 +1,171 @@
+"""Footsteps under a body whose way over the floor is already known.
+
+Each step is aimed at where the body will be while that foot bears it. So one rule gives walking,
+starting, turning on the spot, side and back steps, and a last step that lands on the target.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from synoptic.agent.channels import Track, ticks_in
+from synoptic.agent.kinematics.leg import Foot
+from synoptic.agent.kinematics.vectors import LEFT, RIGHT, clamp, smoothstep, wrapped
+from synoptic.sim.actor import TICK_S
+
+Root = Sequence[float]  # x, y and a heading that is never wrapped
+
+STANCE_X = 0.056  # in heights
+_NARROWEST = 0.092
+_TOE_OUT = 0.1
+_STRIKE_TICKS = 7
+
+
+@dataclass
+class _Step:
+    side: int
+    start: Foot
+    end: Foot
+    ticks: int
+    pause: int  # with both feet down, afterwards
+    stride: float  # 0 for a shuffle, 1 for a full step forward
+    bulge_m: float
+    done: int = 0
+
+
+def home(height_m: float, root: Root, side: int, wider_m: float = 0.0) -> Foot:
+    x, y, heading = root
+    out = side * (STANCE_X * height_m + wider_m)
+    return Foot(x - math.cos(heading) * out, y - math.sin(heading) * out, heading - side * _TOE_OUT)
+
+
+class Gait:
+    def __init__(self, height_m: float, root: Root) -> None:
+        self.planted = {side: home(height_m, root, side) for side in (LEFT, RIGHT)}
+        self.step: _Step | None = None
+        self.settled = True  # no step is wanted but the one under way
+        self.landed: int | None = None  # the side that came down in this tick
+        self._height_m = height_m
+        self._last: _Step | None = None
+        self._since = 99
+
+    @property
+    def bearing(self) -> int:
+        """The side that takes the weight, or 0 for both."""
+        if self.step:
+            return -self.step.side if self.step.done < 0.7 * self.step.ticks else self.step.side
+        return self._last.side if self._last and not self.settled else 0
+
+    def slack_m(self, side: int) -> float:
+        """How much higher than planned a foot in the air may pass."""
+        if self.step and self.step.side == side:
+            return 0.05 * self._height_m * math.sin(math.pi * self.step.done / self.step.ticks)
+        return 0.0
+
+    def advance(self, root: Track[Root], tiptoe_rad: float) -> dict[int, Foot]:
+        self.landed = None
+        self._since += 1
+        if root.remaining:
+            self.settled = False
+        if self.step:
+            self.step.done += 1
+            if self.step.done == self.step.ticks:
+                self.planted[self.step.side], self.landed = self.step.end, self.step.side
+                self._last, self.step, self._since = self.step, None, 0
+        elif not self.settled and (self._last is None or self._since >= self._last.pause):
+            self.step = self._next_step(root)
+            self.settled = self.step is None and not root.remaining
+        feet = {}
+        for side, foot in self.planted.items():
+            if self.step and self.step.side == side and self.step.done:
+                foot = self._swinging(self.step)
+            else:
+                foot = Foot(foot.x, foot.y, foot.heading, 0.0, self._roll(side, root.value))
+            if tiptoe_rad:
+                pitch = foot.pitch + tiptoe_rad * (1 - max(foot.pitch, 0.0) / 0.9)
+                foot = foot._replace(pitch=pitch)
+            feet[side] = foot
+        return feet
+
+    def _roll(self, side: int, root: Root) -> float:
+        pitch = self._heel_rise(self.planted[side], root)
+        if self._last and self._last.side == side and self._since < _STRIKE_TICKS:
+            pitch += min(self._last.end.pitch, 0.0) * (1 - smoothstep(self._since / _STRIKE_TICKS))
+        return pitch
+
+    def _heel_rise(self, foot: Foot, root: Root) -> float:
+        behind = -_ahead_of(root, foot) / self._height_m
+        return 0.85 * clamp((behind - 0.06) / 0.19, 0.0, 1.1) ** 1.5
+
+    def _swinging(self, step: _Step) -> Foot:
+        u, start, end = step.done / step.ticks, step.start, step.end
+        along = smoothstep((u - 0.04) / 0.91)
+        arc = math.sin(math.pi * u)
+        out = step.side * step.bulge_m * math.sin(math.pi * along)
+        heading = start.heading + (end.heading - start.heading) * along
+        pitch = start.pitch + (end.pitch - start.pitch) * smoothstep((u - 0.15) / 0.85)
+        return Foot(
+            start.x + (end.x - start.x) * along - math.cos(heading) * out,
+            start.y + (end.y - start.y) * along - math.sin(heading) * out,
+            heading,
+            (0.015 + 0.004 * step.stride) * self._height_m * arc**0.7,
+            pitch + (0.12 + 0.1 * step.stride) * math.sin(math.pi * min(1.4 * u, 1.0)),
+        )
+
+    def _next_step(self, root: Track[Root]) -> _Step | None:
+        height = self._height_m
+        soon, later = root.ahead(15), root.ahead(35)
+        velocity = [(b - a) / (20 * TICK_S) for a, b in zip(soon, later, strict=True)]
+        forward = velocity[0] * math.sin(soon[2]) - velocity[1] * math.cos(soon[2])
+        sideways = -velocity[0] * math.cos(soon[2]) - velocity[1] * math.sin(soon[2])
+        stride = clamp(forward / (0.6 * height), 0.0, 1.0)
+        pace = (height / 1.75) ** 0.3
+        ticks, pause = (
+            ticks_in((0.32 + 0.08 * stride) * pace),
+            ticks_in((0.06 + 0.04 * stride) * pace),
+        )
+        steps = {side: self._aim(root, side, ticks, pause, sideways) for side in (LEFT, RIGHT)}
+        needs = {}
+        for side, step in steps.items():
+            start, end = step.start, step.end
+            needs[side] = math.dist(start[:2], end[:2]) / height
+            needs[side] += 0.14 * abs(end.heading - start.heading)
+        least = 0.05 if root.remaining > 2 * ticks else 0.024
+        if self._last and self._since < 20 and needs[-self._last.side] > least:
+            return steps[-self._last.side]
+        leading = 0.05 * (sideways / height - 0.3 * velocity[2])
+        side = RIGHT if needs[RIGHT] + leading > needs[LEFT] - leading else LEFT
+        return steps[side] if needs[side] > least else None
+
+    def _aim(self, root: Track[Root], side: int, ticks: int, pause: int, sideways: float) -> _Step:
+        height, other = self._height_m, self.planted[-side]
+        landing = root.ahead(ticks)
+        bearing = root.ahead(ticks + round(0.38 * (ticks + 2 * pause)))
+        leaving = root.ahead(2 * (ticks + pause))
+        wider_m = 0.45 * abs(sideways) * (ticks + pause) * TICK_S
+        x, y, *_ = home(height, bearing, side, wider_m if root.remaining > ticks + 15 else 0.0)
+        # The foot on the inside of a turn opens ahead of it, so that the other can follow.
+        turn = leaving[2] - landing[2]
+        heading = landing[2] + clamp(turn * (0.9 if turn * side < 0 else 0.5), -0.55, 0.55)
+        opening = clamp(side * (other.heading - heading) + _TOE_OUT, -0.18, 1.15)
+        heading = other.heading - side * opening
+        for facing in (landing[2], (heading + other.heading) / 2):
+            out_x, out_y = -side * math.cos(facing), -side * math.sin(facing)
+            short = _NARROWEST * height - (x - other.x) * out_x - (y - other.y) * out_y
+            if short > 0:
+                x, y = x + out_x * short, y + out_y * short
+        start = self.planted[side]._replace(pitch=self._roll(side, root.value))
+        end = Foot(x, y, heading)
+        stride = clamp(_ahead_of(start, end) / (0.55 * height), 0.0, 1.0)
+        strike = 0.26 * clamp(_ahead_of(landing, end) / (0.13 * height), 0.0, 1.0)
+        end = end._replace(pitch=self._heel_rise(end, landing) - strike)
+        facing = (root.value[2] + landing[2]) / 2
+        middle = ((start.x + x) / 2 - other.x, (start.y + y) / 2 - other.y)
+        apart = -side * (middle[0] * math.cos(facing) + middle[1] * math.sin(facing))
+        bulge_m = clamp(_NARROWEST * height - apart, 0.0, 0.06 * height)
+        return _Step(side, start, end, ticks, pause, stride, bulge_m)
+
+
+def _ahead_of(origin: Sequence[float], foot: Foot) -> float:
+    heading = origin[2] + wrapped(foot.heading - origin[2]) / 2
+    return (foot.x - origin[0]) * math.sin(heading) - (foot.y - origin[1]) * math.cos(heading)

@@ -29,6 +29,7 @@ _SPOKES = np.linspace(0, math.tau, 48, endpoint=False)
 _AIMS = 6
 _SHOULDER_M = 0.15  # a body need not be squarely in line with what it reaches for
 _NARROWEST_M = 0.06
+_SCRAP_SHARE = 0.1  # of the largest area; such scraps are left round corners
 
 
 def swept_floor(obj: SynopticObject, part_id: str, progress: Progress = silent) -> BaseGeometry:
@@ -95,7 +96,9 @@ def standing_floor(
             f"There is no free floor within reach of '{target.name}'. Move it nearer to an edge "
             "of the object, or paint a standing area."
         )
-    return free
+    areas = polygons_of(free)[0]
+    scraps = shapely.area(areas) < _SCRAP_SHARE * shapely.area(areas).max()
+    return shapely.MultiPolygon(list(areas[~scraps]))
 
 
 def _stops(joint: Joint, step_rad: float, step_m: float) -> list[float]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from synoptic.errors import EditError
 from synoptic.geometry.boxes import Box, face_axes, snap_to_axes, upright_axes
-from synoptic.geometry.frames import UP, Array
+from synoptic.geometry.frames import UP, Array, unit
 from synoptic.geometry.mesh import Placed
 from synoptic.geometry.rays import Hit, cast, pick
 from synoptic.geometry.view import Ray
@@ -51,8 +51,10 @@ def place_at(obj: SynopticObject, part_id: str, point: Array, normal: Array, sig
         (out_from_wall, _SHELF_BELOW_M),
     ):
         if (shelf := _shelf_under(alongside, start)) and start[2] - shelf.point[2] <= drop_m:
-            part = shelf.placed.part
-            return Place(shelf.point, part, _is_open(obj, part, shelf.point))
+            part, spot = shelf.placed.part, shelf.point
+            if start is out_from_wall:
+                spot = _brought_forward(alongside, spot, sight)
+            return Place(spot, part, _is_open(obj, part, spot))
     if place := _in_solid(obj, part_id, point, normal) or _in_shell(
         obj, part_id, out_from_wall, sight
     ):
@@ -68,6 +70,15 @@ def _shelf_under(meshes: list[Placed], start: Array) -> Hit | None:
     # Seen from inside a solid, its underside would pass for a shelf.
     faces_up = (hit.placed.to_world[:3, :3] @ np.cross(b - a, c - a))[2] > 0
     return hit if faces_up and hit.normal[2] > _LEVEL_COS else None
+
+
+def _brought_forward(meshes: list[Placed], spot: Array, sight: Array) -> Array:
+    """Toward the eye along its shelf: the back of a deep cupboard is out of reach."""
+    back_m = np.arange(0, 0.8, 0.02)
+    toward_eye = -unit(sight * (1, 1, 0))
+    drops_m = cast(meshes, spot + np.outer(back_m, toward_eye) + 0.02 * _UP, -_UP).distance
+    on_shelf = np.logical_and.accumulate(np.abs(drops_m - 0.02) < 0.005)
+    return spot + toward_eye * max(back_m[on_shelf].max(initial=0.0) - _FROM_FRONT_M, 0.0)
 
 
 def _is_open(obj: SynopticObject, part_id: str, point: Array) -> bool:

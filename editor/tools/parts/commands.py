@@ -9,7 +9,7 @@ from editor.workspace import Workspace
 from synoptic.geometry.frames import FRONT
 from synoptic.model import Draft, Joint, Part
 from synoptic.model.edits.joints import flip_joint, set_joint
-from synoptic.model.edits.parts import merge_parts, reparent
+from synoptic.model.edits.parts import merge_parts, reparent, with_riders
 from synoptic.progress import Progress
 from synoptic.rigging.hinging import Leaf, likely_hinge, slide_along
 
@@ -33,18 +33,14 @@ def _parent(workspace: Workspace) -> None:
             reparent(draft, child.id, parent.id)
 
 
-def _shown_with(workspace: Workspace) -> set[str]:
-    obj = workspace.obj
-    return {below.id for part in workspace.selected(Part) for below in obj.subtree(part.id)}
-
-
 def _hide(workspace: Workspace) -> None:
     workspace.hide(workspace.hidden | {part.id for part in workspace.selected(Part)})
     workspace.select()
 
 
 def _isolate(workspace: Workspace) -> None:
-    workspace.hide({part.id for part in workspace.obj.parts} - _shown_with(workspace))
+    shown = with_riders(workspace.obj, workspace.selection)
+    workspace.hide({part.id for part in workspace.obj.parts} - shown)
 
 
 def _add_joint(title: str, guess: Callable[[Leaf, Part], Joint]) -> Callable[[Workspace], None]:

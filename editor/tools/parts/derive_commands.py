@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from editor.command import Command
 from editor.workspace import Workspace
-from synoptic.model import Draft, Part, Role, Slot, Surface
+from synoptic.model import Draft, Role, Slot, Surface
+from synoptic.model.edits.parts import with_riders
 from synoptic.model.edits.roles import bind
 from synoptic.progress import Progress
 from synoptic.rigging.derive import derive_reach, derive_sweep, take_over
@@ -23,7 +24,7 @@ def _reached(workspace: Workspace) -> list[str]:
     obj = workspace.obj
     handles = [s for s in obj.surfaces if s.kind == "interaction" and s.patches]
     targets: list[Surface | Slot] = [*handles, *obj.slots]
-    parts = {below.id for part in workspace.selected(Part) for below in obj.subtree(part.id)}
+    parts = with_riders(obj, workspace.selection)
     chosen = [target for target in targets if target.id in workspace.selection]
     chosen = (
         chosen or [handle for handle in handles if handle.part in parts] or list(handles or targets)

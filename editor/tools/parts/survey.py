@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from editor.workspace import Workspace
 from synoptic.geometry import rays
+from synoptic.geometry.boxes import slab
 from synoptic.geometry.edges import feature_edges
 from synoptic.model import SynopticObject
 from synoptic.model.edits.parts import joined
 from synoptic.progress import Progress
-from synoptic.rigging.hinging import Leaf
 from synoptic.rigging.pieces import pieces_of
 
 _QUICK_TRIANGLES = 20_000
@@ -49,10 +49,9 @@ class Survey:
                     rays.prepare(shape.mesh)
                 if self._pieces and part.triangles:
                     mesh = joined(part.shapes)
-                    for step, study in enumerate((pieces_of, feature_edges, rays.prepare), 1):
+                    for step, study in enumerate((pieces_of, feature_edges, slab, rays.prepare)):
                         progress((number + step / 4) / len(obj.parts), "Finding pieces and edges")
                         study(mesh)
-                    _ = Leaf.of(obj, part.id).box
 
         def finish(_: None) -> None:
             self._known = wanted

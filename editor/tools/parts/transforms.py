@@ -11,6 +11,7 @@ from synoptic.geometry.caching import PerMesh
 from synoptic.geometry.frames import Array, transform_points
 from synoptic.geometry.mesh import Mesh
 from synoptic.model import Draft, Part, Slot, Surface
+from synoptic.model.edits.parts import with_riders
 from synoptic.model.edits.transform import transform
 
 
@@ -23,17 +24,19 @@ def box_around(workspace: Workspace, things: list[Thing]) -> Box | None:
     """In the world, as they were before the gesture that is under way."""
     obj = workspace.document.committed
     points = [np.empty((0, 3))]
+    parts = with_riders(obj, (thing.id for thing in things))
+    for part in obj.parts:
+        if part.id in parts:
+            motion = obj.motion(part.id, workspace.joints)
+            points += [
+                transform_points(motion @ s.to_object, _corners(s.mesh)) for s in part.shapes
+            ]
     for thing in things:
-        own = [np.empty((0, 3))]
         match obj.by_id.get(thing.id):
-            case Part():
-                shapes = [shape for part in obj.subtree(thing.id) for shape in part.shapes]
-                own += [transform_points(s.to_object, _corners(s.mesh)) for s in shapes]
-            case Surface(triangles=triangles):
-                own.append(triangles.reshape(-1, 3))
-            case Slot(point=point):
-                own.append(np.array([point]))
-        points.append(transform_points(_motion(workspace, thing), np.vstack(own)))
+            case Surface(triangles=triangles, part=part_id):
+                points.append(transform_points(workspace.motion(part_id), triangles.reshape(-1, 3)))
+            case Slot(point=point, part=part_id):
+                points.append(transform_points(workspace.motion(part_id), [point]))
     return Box.around(np.vstack(points)) if sum(map(len, points)) else None
 
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -14,6 +14,7 @@ from synoptic.geometry.distances import distances_to_mesh
 from synoptic.geometry.frames import Array, transform_points
 from synoptic.geometry.mesh import Mesh
 from synoptic.model.draft import Draft
+from synoptic.model.objects import SynopticObject
 from synoptic.model.parts import Part, Shape
 from synoptic.model.references import relink
 
@@ -53,6 +54,12 @@ def _join(shapes: tuple[Shape, ...]) -> Mesh:
         faces.append(shape.mesh.faces + count)
         count += len(shape.mesh.vertices)
     return Mesh(np.vstack(vertices), np.vstack(faces))
+
+
+def with_riders(obj: SynopticObject, ids: Iterable[str]) -> set[str]:
+    """The ids of the parts among these, and of all the parts that ride on them."""
+    chosen = set(ids)
+    return {p.id for p in obj.parts if any(above.id in chosen for above in obj.lineage(p.id))}
 
 
 def add_part(draft: Draft, name: str, *meshes: Mesh, parent_id: str | None = None) -> Part:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from synoptic.errors import EditError
 from synoptic.geometry.frames import Array, transform_directions, transform_points, unit, vec3
 from synoptic.model.draft import Draft
+from synoptic.model.edits.parts import with_riders
 from synoptic.model.objects import Slot
 from synoptic.model.parts import Joint, Part, Shape
 from synoptic.model.surfaces import Surface
@@ -31,7 +32,7 @@ def transform(draft: Draft, ids: Iterable[str], matrix: ArrayLike) -> None:
             raise EditError(f"'{obj.name}' has no part, surface or slot with id '{entity_id}'.")
     if np.allclose(change, np.eye(4), atol=1e-9, rtol=0):
         return
-    parts = {part.id for entity_id in chosen for part in obj.subtree(entity_id)}
+    parts = with_riders(obj, chosen)
     for part in obj.parts:
         if part.id in parts:
             _transform_part(draft, part, change)

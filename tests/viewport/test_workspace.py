@@ -229,6 +229,6 @@ def test_the_figure_stands_beside_the_object_until_an_agent_takes_over(show):
 
     agent = AgentPose(Body(1.2), translation((1.3, 0, 0)) @ standing_pose(Body(1.2)), ())
     viewport.workspace.show_frame(frame_of(pose_of(viewport.workspace.obj), agents=(agent,)))
-    (left, top), _ = extent(np.abs(pixels(viewport) - bare).max(axis=-1) > 30)
+    (left, top), _ = extent(np.abs(pixels(viewport) - bare).max(axis=-1) > 8)
     assert left > extent(is_green(bare))[1, 0]
     assert top == pytest.approx(viewport.view().project((1.3, 0, 1.2))[1], abs=3)

@@ -14,6 +14,7 @@ from PySide6.QtCore import (
     QEventLoop,
     QMessageLogContext,
     QSettings,
+    QSize,
     QTimer,
     QtMsgType,
     qInstallMessageHandler,
@@ -27,6 +28,7 @@ from editor.shell.window import Window
 from editor.viewport.setup import prepare_opengl
 
 _EXPOSURE_WAIT_MS = 1000
+_SMALLEST_PICTURE = QSize(1280, 720)  # a virtual display may be smaller than any real one
 
 
 def show_window() -> Window:
@@ -69,6 +71,7 @@ def leave(window: Window, status: int) -> NoReturn:
 def take_screenshot(window: Window, file: Path | None, picture: Path) -> str | None:
     """Returns why not, if there is no picture."""
     complaints: list[str] = []
+    window.resize(window.size().expandedTo(_SMALLEST_PICTURE))
     recent = window.preferences.recent
     if file:
         window.files.open(file, ask=False, failed=complaints.append)

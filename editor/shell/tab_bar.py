@@ -17,7 +17,8 @@ class DocumentTabBar(QTabBar):
         super().__init__(tabsClosable=True, movable=True, expanding=False)
         self.setObjectName("documents")
         self.setAccessibleName("Documents")
-        self.setElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setElideMode(Qt.TextElideMode.ElideNone)  # many tabs scroll, and stay readable
+        self.setUsesScrollButtons(True)
         self.setSelectionBehaviorOnRemove(QTabBar.SelectionBehavior.SelectPreviousTab)
         self.addTab("Welcome")
         for side in QTabBar.ButtonPosition:
@@ -35,7 +36,8 @@ class DocumentTabBar(QTabBar):
     def retitle(self) -> None:
         for index, tab in enumerate(self.pages):
             if tab:
-                caption = as_caption(tab.title) + (" •" if tab.workspace.modified else "")
+                title = self.fontMetrics().elidedText(tab.title, Qt.TextElideMode.ElideMiddle, 160)
+                caption = as_caption(title) + (" •" if tab.workspace.modified else "")
                 if caption != self.tabText(index):
                     self.setTabText(index, caption)
                 self.setTabToolTip(index, as_tooltip(str(tab.workspace.path or "Not saved yet")))

@@ -37,11 +37,12 @@ class WelcomePage(QWidget):
         self.setProperty("look", "panel")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.recent = self._file_list("Recent files")
+        self.recent.setIconSize(QSize(16, 16))
         self.samples = self._file_list("Samples")
         self._no_recent = plain_label("Files that you open will be listed here.", look="muted")
 
         content = QWidget()
-        content.setMaximumSize(1200, 640)
+        content.setMaximumSize(1200, 540)
         columns = QHBoxLayout(content)
         columns.setSpacing(40)
         columns.addWidget(self._start_column(actions))

@@ -75,7 +75,10 @@ class Workbench(QMainWindow):
 
     def is_showing(self, name: str) -> bool:
         """Open, and not behind another panel's tab."""
-        return not self.docks[name].visibleRegion().isEmpty()
+        dock = self.docks[name]
+        # Qt parks the panels that are behind a tab outside their window.
+        in_front = dock.isFloating() or dock.geometry().bottom() >= 0
+        return dock.isVisible() and in_front
 
     def toggle_panel(self, name: str) -> None:
         if self.is_showing(name):
@@ -138,6 +141,7 @@ class Workbench(QMainWindow):
         dock = QDockWidget(name, self)
         dock.setObjectName(name)
         self._stacks[name].setProperty("look", "panel")
+        self._stacks[name].setMinimumSize(280 if name == "Properties" else 200, 110)
         dock.setWidget(self._stacks[name])
         for signal in (dock.dockLocationChanged, dock.topLevelChanged, dock.visibilityChanged):
             signal.connect(self._tidy_soon)

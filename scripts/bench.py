@@ -12,7 +12,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-sys.path[0] = str(Path(__file__).resolve().parents[1])
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from scripts.benchmarks.row import Row
 from scripts.environment import ROOT, ensure_environment
@@ -34,6 +34,7 @@ def main() -> int:
         parser.error(f"there is no benchmark '{unknown[0]}'. Choose from: {', '.join(known)}.")
 
     python = ensure_environment("bench")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and skew times
     rows: list[Row] = []
     broken = False
     with _display() as environment:

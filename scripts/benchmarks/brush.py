@@ -25,7 +25,9 @@ def rows() -> list[Row]:
     viewport.show()
     viewport.look_from(EYE, TARGET)
     viewport.grab_image()
-    view = viewport.view()
+    view, renderer = viewport.view(), viewport.canvas.renderer
+    if renderer is None:
+        raise RuntimeError("The viewport has no OpenGL to draw with.")
 
     tool = TouchTool(workspace)
     tool.shape = "brush"
@@ -42,9 +44,9 @@ def rows() -> list[Row]:
         tool.drawings(view)
 
     def frame() -> None:
-        drawn = viewport.canvas.renderer.scenes_drawn
+        drawn = renderer.scenes_drawn
         viewport.set_camera(viewport.camera.orbited(0.002, 0))
-        while viewport.canvas.renderer.scenes_drawn == drawn:
+        while renderer.scenes_drawn == drawn:
             application.processEvents()
 
     ours, peer = medians_ms(update, frame, runs=_UPDATES)

@@ -9,6 +9,7 @@ import numpy as np
 
 from synoptic.geometry.frames import Array
 from synoptic.geometry.mesh import Mesh
+from synoptic.geometry.topology import Indices
 from synoptic.geometry.view import View
 
 SIZE_PX = (1280, 720)
@@ -47,7 +48,7 @@ def medians_ms(*works: Callable[[], object], runs: int = 9) -> list[float]:
     return [statistics.median(taken[1:]) for taken in times]
 
 
-def _lattice(triangles: float, aspect: int, span_rad: float) -> tuple[Array, Array, Array]:
+def _lattice(triangles: float, aspect: int, span_rad: float) -> tuple[Array, Array, Indices]:
     rows = round(math.sqrt(triangles / 2 / aspect))
     columns = round(triangles / 2 / rows)
     u, v = np.meshgrid(np.linspace(0, math.tau, columns + 1), np.linspace(0, span_rad, rows + 1))

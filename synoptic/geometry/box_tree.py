@@ -13,7 +13,7 @@ _EDGE_SLACK = 1e-9  # so that no ray slips between two faces
 
 def meets_boxes(low: Array, high: Array, origins: Array, directions: Array) -> Array:
     """How far along each ray it enters its box; infinite if it does not."""
-    inverse = 1 / np.where(directions == 0, 1e-30, directions)
+    inverse = 1 / np.where(np.abs(directions) < 1e-30, 1e-30, directions)
     one, other = (low - origins) * inverse, (high - origins) * inverse
     near, far = np.minimum(one, other).T, np.maximum(one, other).T
     enters = np.maximum(np.maximum(near[0], near[1]), np.maximum(near[2], 0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +16,8 @@ from synoptic.geometry.view import Ray
 
 # Embree's wrapper stops every other thread while it copies faces, so it gets a few at a time.
 _CHUNK = 2**15
+_SMALL_FACES = 500
+_FEW_MESHES = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +71,17 @@ def pick(meshes: Sequence[Placed], ray: Ray) -> Hit | None:
     return Hit(placed, face, ray.origin + hits.distance[0] * ray.direction, facing)
 
 
+def merged(meshes: Sequence[Placed]) -> list[Placed]:
+    """The same faces in fewer meshes, for casting many rays without asking which part they meet."""
+    small = [placed for placed in meshes if len(placed.mesh.faces) <= _SMALL_FACES]
+    if len(small) <= _FEW_MESHES:
+        return list(meshes)
+    offsets = np.cumsum([0, *(len(placed.mesh.vertices) for placed in small)])
+    faces = [placed.mesh.faces + offset for placed, offset in zip(small, offsets, strict=False)]
+    whole = Mesh(np.concatenate([placed.vertices() for placed in small]), np.concatenate(faces))
+    return [Placed(whole, np.eye(4)), *(p for p in meshes if len(p.mesh.faces) > _SMALL_FACES)]
+
+
 def prepare(mesh: Mesh) -> None:
     """Build the mesh's tree now, from any thread, so that the first ray does not wait for it."""
     if len(mesh.faces):
@@ -85,12 +99,20 @@ def mesh_box(mesh: Mesh) -> Array:
     return box + 1e-6 * np.abs(box).max() * np.array([[-1.0], [1.0]])
 
 
+@cache
+def _embree_device() -> object:
+    """One for all trees: with a device each, the process crashes at about a thousand meshes."""
+    from embreex.rtcore import EmbreeDevice
+
+    return EmbreeDevice()
+
+
 class _EmbreeTree:
     def __init__(self, mesh: Mesh) -> None:
         from embreex.mesh_construction import TriangleMesh
         from embreex.rtcore_scene import EmbreeScene
 
-        self._scene = EmbreeScene(robust=True)
+        self._scene = EmbreeScene(_embree_device(), robust=True)
         for start in range(0, len(mesh.faces), _CHUNK):
             used, faces = np.unique(mesh.faces[start : start + _CHUNK], return_inverse=True)
             TriangleMesh(self._scene, mesh.vertices[used], faces.reshape(-1, 3).astype(np.int32))

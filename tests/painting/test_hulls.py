@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.spatial import Delaunay
+from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from synoptic.geometry.frames import unit
@@ -32,8 +32,10 @@ def wrapped(meshes, eye, through=False):
 
 
 def holds(wraps, points):
-    solids = [w.hull.points for w in wraps if len(w.hull.faces) > len(w.hull.points) - 2]
-    return np.any([Delaunay(s).find_simplex(points, tol=1e-6) >= 0 for s in solids], axis=0)
+    nudges = 1e-7 * np.vstack([np.eye(3), -np.eye(3)])[:, None]  # so that flat hulls count too
+    solids = [(w.hull.points + nudges).reshape(-1, 3) for w in wraps]
+    planes = [ConvexHull(solid, qhull_options="QJ").equations for solid in solids]
+    return np.any([(points @ p[:, :3].T + p[:, 3]).max(axis=1) < 1e-6 for p in planes], axis=0)
 
 
 @given(st.integers(0, 10**6), st.sampled_from([4, 40, 900, 6000]), st.sampled_from([1, 0.01]))

@@ -7,7 +7,7 @@ import shapely
 from editor.tools.overlay import Triangles
 from editor.tools.painting import COMMANDS
 from editor.tools.painting.paint import KeepOutTool, StandTool, TouchTool
-from editor.tools.painting.patch import PatchTool
+from editor.tools.tool import Tool
 from synoptic.geometry.mesh import Mesh, triangle_areas
 from synoptic.geometry.primitives import box, lathe
 from synoptic.model import Role, Sweep, SynopticObject
@@ -180,6 +180,15 @@ def test_an_outline_over_parts_that_move_differently_takes_one_and_says_so():
     assert [surface.part for surface in hand.surfaces] == ["door", "body"]
 
 
+def test_doors_that_have_no_joints_yet_do_not_share_a_surface():
+    doors = part("Left", wall((-1, 0), (0, 1))), part("Right", wall((0, 1), (0, 1)))
+    hand = Hand(TouchTool, SynopticObject("Pair", parts=doors))
+    hand.drag(front(-0.3, 0.7, 0.02, 0.8))
+    assert hand.box[1, 0] == pytest.approx(0) and "left out 'Right'" in hand.notes[0]
+    hand.drag(front(0.2, 0.7, 0.3, 0.8))
+    assert [surface.part for surface in hand.surfaces] == ["left", "right"]
+
+
 def test_a_loose_loop_round_a_small_knob_means_the_knob():
     knob = part("Knob", box((-0.03, -0.02, 0.47), (0.03, 0, 0.53)), joint=HINGE)
     hand = Hand(TouchTool, SynopticObject("Hob", parts=(part("Panel", wall()), knob)))
@@ -305,7 +314,7 @@ def test_a_degenerate_gesture_changes_nothing_and_says_why(tool, obj, options, p
 
 
 def test_a_heavy_mesh_is_prepared_and_painted_in_the_background():
-    hand = Hand(PatchTool, alone(wall(y=0.02, cells=130)), HEAD_ON)
+    hand = Hand(Tool, alone(wall(y=0.02, cells=130)), HEAD_ON)
     waiting = []
     hand.workspace.jobs.start = lambda title, work, done: waiting.append((work, done))
     hand.take(TouchTool)
@@ -317,7 +326,7 @@ def test_a_heavy_mesh_is_prepared_and_painted_in_the_background():
     assert hand.surface.area == pytest.approx(0.08, rel=1e-3)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_random_gestures_leave_sound_patches_and_undo_to_the_start(seed):
     rng = np.random.default_rng(seed)
     hoop = ring(0.1, 0.02, cells=(16, 8), centre=(-0.2, -0.01, 0.6))

@@ -47,6 +47,11 @@ def test_empty_meshes_and_meshes_off_the_ray_cost_no_tree():
     assert not rays.is_prepared(aside)
 
 
+def test_an_object_may_have_thousands_of_meshes():
+    meshes = placed(*(wall(y=-y) for y in np.linspace(1, 2, 1500)))
+    assert rays.cast(meshes, (0, -3, 0), (0, 1, 0)).mesh[0] == 1499
+
+
 def test_threads_share_a_tree():
     meshes = placed(wall(y=0.25, cells=60))
     with ThreadPoolExecutor(4) as pool:

@@ -86,6 +86,15 @@ def test_a_bar_across_one_triangle_leaves_two_pieces():
     assert [piece.part for piece in pieces].count("part0") == 2
 
 
+@pytest.mark.parametrize(("cells", "error"), [(9, 1e-4), (200, 0.005)])
+def test_a_grille_of_many_meshes_hides_its_share(cells, error):
+    view = view_from(orthographic=True)
+    bars = [wall((x, x + 0.006), (-3, 3), -1) for x in np.arange(-0.49, 0.5, 0.02)]
+    behind = wall((-0.5, 0.5), (-0.5, 0.5), cells=cells)
+    pieces = select(Screen(view, placed(behind, *bars)), square(view))
+    assert area(pieces) == pytest.approx(0.7, rel=error)
+
+
 def test_faces_too_small_to_cut_still_add_up():
     view = view_from((0.3, -4, 0.2), orthographic=True)
     meshes = placed(wall((-0.5, 0.5), (-0.5, 0.5), cells=300), wall((-0.2, 0.113), (-3, 3), -0.1))

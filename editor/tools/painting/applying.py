@@ -8,7 +8,7 @@ from editor.workspace import Workspace
 from synoptic.errors import EditError
 from synoptic.geometry.selection.erasing import Eraser
 from synoptic.model import Draft, Part, Surface
-from synoptic.model.edits.surfaces import add_surface, erase, paint, replace_patch
+from synoptic.model.edits.surfaces import add_surface, erase, is_near, paint, replace_patch
 from synoptic.model.surfaces import SurfaceKind
 from synoptic.progress import Progress
 
@@ -17,6 +17,7 @@ KIND_NAMES: dict[SurfaceKind, str] = {
     "positive": "Stand",
     "negative": "Keep Out",
 }
+_RUNS_ON_M = 0.02
 
 
 def active_surface(workspace: Workspace, kind: SurfaceKind) -> Surface | None:
@@ -46,7 +47,7 @@ class Application:
     def add(self, draft: Draft, progress: Progress) -> Outcome:
         progress(0.0, "Finding what is under the outline")
         active = self._active(draft)
-        caught = catch(self.stage, self.stroke, active.part if active else None)
+        caught = catch(self.stage, self.stroke, active.part if active else None, progress)
         notes = []
         if active and self._fits(active, caught):
             surface = active
@@ -55,13 +56,12 @@ class Application:
             surface = self._new(draft, name, self.exact)
             self.workspace.offer_to_pending_role(draft, surface)
             if active:
-                notes.append(f"'{active.name}' moves differently, so this is a new surface.")
+                notes.append(f"'{active.name}' rides on another part, so this is a new surface.")
         surface = self._paint(draft, self.stage, surface, caught, progress)
         if caught.left_out and caught.part:
             others = ", ".join(f"'{name}'" for name in caught.left_out)
-            verb = "moves" if len(caught.left_out) == 1 else "move"
             painted = draft.obj.get(Part, caught.part).name
-            notes.append(f"Painted '{painted}' and left out {others}, which {verb} differently.")
+            notes.append(f"A surface rides on one part: painted '{painted}' and left out {others}.")
         if self.mirror_axis is not None:
             notes += self._add_mirrored(draft, surface, caught, self.mirror_axis, progress)
         return Outcome(surface.id, notes)
@@ -94,7 +94,13 @@ class Application:
         """A stretch of floor may ride on any part, as the place to stand does on a door."""
         if caught.part is None or not surface.patches:
             return True
-        return self.stage.mover(surface.part) == self.stage.mover(caught.part)
+        mover = self.stage.mover(caught.part)
+        if self.stage.mover(surface.part) != mover:
+            return False
+        if mover or surface.part in (None, caught.part) or self.stage.obj.portable:
+            return True
+        # Two parts with no joints yet may well be two doors, unless the paint runs on.
+        return any(is_near(patch, caught.pieces, _RUNS_ON_M) for patch in surface.patches)
 
     def _name(self, part_id: str | None) -> str:
         part = self.stage.obj.find(Part, part_id)
@@ -120,13 +126,14 @@ class Application:
     ) -> list[str]:
         stage = self.stage.at_rest()
         try:
-            image = catch(stage, self.stroke.mirrored(self.stage, surface.part, axis), caught.part)
+            stroke = self.stroke.mirrored(self.stage, surface.part, axis)
+            image = catch(stage, stroke, caught.part, progress)
         except EditError:
             return ["There is nothing to paint on the other side, so this was not mirrored."]
         notes = []
         if not self._fits(surface, image):
             surface = _twin(draft, surface) or self._new(draft, _twin_name(surface), surface.exact)
-            notes.append(f"The other side moves differently, so it went to '{surface.name}'.")
+            notes.append(f"The other side is another part, so it went to '{surface.name}'.")
             if not self._fits(surface, image):
                 surface = self._new(draft, surface.name, surface.exact)
         self._paint(draft, stage, surface, image, progress)

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from editor.command import Command
-from editor.tools.painting.stage import edit_soon
 from editor.workspace import Workspace
 from synoptic.errors import EditError
 from synoptic.geometry.frames import scaling
@@ -20,7 +19,7 @@ def switch_exact(workspace: Workspace, surfaces: Sequence[Surface], exact: bool)
         for surface in surfaces:
             set_exact(draft, surface.id, exact, progress)
 
-    edit_soon(workspace, "Use Exact Shape" if exact else "Use Hulls", change)
+    workspace.edit_in_background("Use Exact Shape" if exact else "Use Hulls", change)
 
 
 def _touch_surfaces(workspace: Workspace) -> list[Surface]:

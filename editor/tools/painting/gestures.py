@@ -54,7 +54,9 @@ class Gesture:
             return stroke(self.pixels, self.radius_px)
         if self.shape == "rectangle":
             return rectangle(self.pixels[0], self.pixels[-1])
-        return lasso(self.pixels).simplify(0.05)
+        region = lasso(self.pixels)
+        # The pointer moves in whole pixels, which would give a straight edge dozens of corners.
+        return region.simplify(min(0.75, math.sqrt(region.area) / 200))
 
     def drawings(self, pointer: Vec2 | None, color: Color) -> list[Drawing]:
         if self.shape == "brush" or self.is_click:

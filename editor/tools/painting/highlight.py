@@ -1,6 +1,8 @@
 """What a gesture would take, shown while it is being made."""
 
+import math
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +10,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from editor.tools.overlay import Color, Drawing, Triangles
-from editor.tools.painting.stage import PatchHit, Stage
+from editor.tools.painting.stage import PatchHit, Stage, within
 from editor.tools.painting.strokes import Stroke, pieces_under, screen_for
+from synoptic.errors import Cancelled
 from synoptic.geometry.rays import pick
 from synoptic.geometry.selection import Piece, Screen
 from synoptic.geometry.selection.picking import feature_faces
@@ -18,7 +21,8 @@ from synoptic.model.edits.surfaces import as_piece
 
 _MOST_DABS = 24  # each is a draw call
 _BUSY_SHARE = 0.25  # of the time between updates, at most, goes to the highlight
-_FREE_S = 0.008
+_FREE_S = 0.015
+_HITCH_S = 0.12  # a highlight that takes longer is given up; the gesture itself is not
 _MOST_TRIANGLES = 300_000
 
 
@@ -44,7 +48,8 @@ class Highlight:
         self._screen = self._screen or screen_for(stage, stroke)
         fresh = replace(stroke, region=stroke.region.difference(self._covered))
         self._covered = self._covered.union(stroke.region)
-        self._dabs += _drawn(pieces_under(stage, fresh, self._screen), color)
+        with suppress(Cancelled):
+            self._dabs += _drawn(pieces_under(stage, fresh, self._screen, within(_HITCH_S)), color)
         if len(self._dabs) > _MOST_DABS:
             self._dabs = [Triangles(np.concatenate([dab.corners for dab in self._dabs]), color)]
 
@@ -55,9 +60,14 @@ class Highlight:
 
     def show_outline(self, stage: Stage, stroke: Stroke, color: Color) -> None:
         began_s = time.perf_counter()
-        self._dabs = _drawn(pieces_under(stage, stroke), color)
-        spent_s = time.perf_counter() - began_s
-        self._rests_until_s = began_s + (spent_s / _BUSY_SHARE if spent_s > _FREE_S else 0.0)
+        try:
+            pieces = pieces_under(stage, stroke, progress=within(_HITCH_S))
+        except Cancelled:
+            self._dabs, self._rests_until_s = [], math.inf
+            return
+        self._dabs = _drawn(pieces, color)
+        if (spent_s := time.perf_counter() - began_s) > _FREE_S:
+            self._rests_until_s = began_s + spent_s / _BUSY_SHARE
 
     def show_click(self, stage: Stage, stroke: Stroke, color: Color) -> None:
         hit = (

@@ -11,17 +11,16 @@ from editor.tools.painting.applying import Application, Outcome, active_surface
 from editor.tools.painting.commands import switch_exact
 from editor.tools.painting.gestures import Gesture, Shape, circle
 from editor.tools.painting.highlight import Highlight
-from editor.tools.painting.stage import Stage, edit_soon, is_heavy
+from editor.tools.painting.stage import Stage, edit_soon, is_ready, warm_up
 from editor.tools.painting.strokes import Ground, Stroke, likely_ground
 from editor.tools.tool import Button, Option, Pointer, Tool
 from editor.workspace import Workspace
-from synoptic.geometry.selection import prepare, stroke
+from synoptic.geometry.selection import stroke
 from synoptic.geometry.selection.picking import Feature
-from synoptic.geometry.selection.selecting import is_prepared
 from synoptic.geometry.view import View
 from synoptic.model.surfaces import SurfaceKind
 
-_ERASING: Color = (0.92, 0.92, 0.95, 1.0)
+_PALE: Color = (0.92, 0.92, 0.95, 1.0)  # for erasing, and for the brush's ring, which lies on paint
 _MIRROR_AXES = {"off": None, "x": 0, "y": 1}
 _SMALLEST_PX2 = 2.0
 
@@ -81,17 +80,11 @@ class PaintTool(Tool):
         if self._gesture:
             drawings += self._gesture.drawings(pixel, self._color)
         if pixel and self.shape == "brush":
-            drawings.append(Outline(circle(pixel, self.radius_px), self._color))
+            drawings.append(Outline(circle(pixel, self.radius_px), _PALE))
         return drawings
 
     def activate(self) -> None:
-        if is_heavy(self.workspace) and not self._ready:
-            meshes = [placed.mesh for placed in self.workspace.visible()]
-            self.workspace.jobs.start(
-                "Prepare for Painting",
-                lambda progress: prepare(meshes, progress),
-                lambda _: self.changed.emit(),
-            )
+        warm_up(self.workspace)
 
     def deactivate(self) -> None:
         self._pointer = None
@@ -100,7 +93,7 @@ class PaintTool(Tool):
     def hover(self, pointer: Pointer | None) -> None:
         self._pointer = pointer
         if self._gesture is None:
-            if pointer and self.shape == "pick" and self._ready:
+            if pointer and self.shape == "pick" and is_ready(self.workspace):
                 self._show_pick(pointer)
             else:
                 self._highlight = Highlight()
@@ -153,15 +146,9 @@ class PaintTool(Tool):
         return had_gesture
 
     @property
-    def _ready(self) -> bool:
-        """Until a heavy mesh is prepared there is no live highlight, since it would stall."""
-        meshes = (placed.mesh for placed in self.workspace.visible())
-        return not is_heavy(self.workspace) or all(map(is_prepared, meshes))
-
-    @property
     def _color(self) -> Color:
         subtracts = self._gesture.subtracts if self._gesture else self._subtracts(self._pointer)
-        return _ERASING if subtracts else SURFACE_COLORS[self.kind]
+        return _PALE if subtracts else SURFACE_COLORS[self.kind]
 
     def _subtracts(self, pointer: Pointer | None) -> bool:
         return (self.mode == "subtract") != bool(pointer and pointer.ctrl)
@@ -184,7 +171,7 @@ class PaintTool(Tool):
     def _extend(self, gesture: Gesture, pointer: Pointer) -> None:
         gesture.extend(pointer.pixel)
         self._last = pointer
-        if not self._ready:
+        if not is_ready(self.workspace):
             return
         stage, color = Stage.of(self.workspace), faded(self._color, 0.55)
         if self.shape == "pick":

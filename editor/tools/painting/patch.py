@@ -7,7 +7,7 @@ import numpy as np
 
 from editor.tools.overlay import HIGHLIGHT, Drawing, Lines, Triangles, faded
 from editor.tools.painting.handles import Handle, body_handle, handles_of
-from editor.tools.painting.stage import PatchHit, Stage
+from editor.tools.painting.stage import PatchHit, Stage, is_ready, warm_up
 from editor.tools.parts.drawing import WHITE, dot
 from editor.tools.parts.picking import GRAB_PX, has_moved, pixels_to_points
 from editor.tools.tool import Button, Number, Option, Pointer, Tool
@@ -35,7 +35,7 @@ def _size_along(axis: int) -> property:
 
 
 class PatchTool(Tool):
-    id, title, icon, shortcut = "patch", "Edit Patch", "mdi6.vector-square-edit", "Shift+E"
+    id, title, icon, shortcut = "patch", "Patch", "mdi6.vector-square-edit", "Shift+E"
 
     first_m, second_m, third_m = map(_size_along, range(3))
 
@@ -111,6 +111,9 @@ class PatchTool(Tool):
                 drawings += dot(view, point, HIGHLIGHT if side else WHITE, radius_px)
         return drawings
 
+    def activate(self) -> None:
+        warm_up(self.workspace)
+
     def hover(self, pointer: Pointer | None) -> None:
         self._hot = self._hovered = None
         if pointer is None:
@@ -120,16 +123,17 @@ class PatchTool(Tool):
             points = np.array([handle.point for handle in handles_of(surface.patches[index])])
             distances = pixels_to_points(self._at_rest(pointer, surface), points)
             self._hot = int(distances.argmin()) if distances.min() <= GRAB_PX else None
-        if self._hot is None:
+        if self._hot is None and is_ready(self.workspace):
             stage = Stage.of(self.workspace)
             self._hovered = stage.patch_under(pointer.ray, stage.obj.surfaces)
 
     def press(self, pointer: Pointer) -> None:
         self.hover(pointer)
+        stage = Stage.of(self.workspace)
         if self._hot is not None and (current := self.current):
             surface, index = current
             handle = handles_of(surface.patches[index])[self._hot]
-        elif hit := self._hovered:
+        elif hit := stage.patch_under(pointer.ray, stage.obj.surfaces):
             surface, index = hit.surface, hit.index
             handle = body_handle(surface.patches[index], hit.point)
         else:

@@ -9,7 +9,7 @@ import numpy as np
 
 from editor.tools.overlay import SURFACE_COLORS, Drawing, Triangles, faded
 from editor.tools.painting.applying import KIND_NAMES
-from editor.tools.painting.stage import FLOOR_REACH_M, Stage
+from editor.tools.painting.stage import FLOOR_REACH_M, Stage, warm_up
 from editor.tools.parts.drawing import label
 from editor.tools.parts.picking import has_moved
 from editor.tools.tool import Choice, Number, Option, Pointer, Tool
@@ -47,10 +47,10 @@ class SensorTool(Tool):
     @property
     def hint(self) -> str:
         how = "from corner to corner" if self.shape == "box" else "from the centre to the rim"
-        return f"Drag {how}, on the floor or on a face. Edit Patch moves and sizes it afterwards."
+        return f"Drag {how}, on the floor or on a face. The Patch tool reshapes it later."
 
     def options(self) -> Sequence[Option]:
-        kinds: dict[str, str] = {kind: name for kind, name in KIND_NAMES.items()}  # noqa: C416
+        kinds = {str(kind): name for kind, name in KIND_NAMES.items()}
         options: list[Option] = [
             Choice("shape", "Shape", {"box": "Box", "disc": "Disc"}),
             Choice("kind", "Kind", kinds, "What the new surface means to an agent."),
@@ -75,6 +75,7 @@ class SensorTool(Tool):
         return [solid, *label(view, drag.origin + drag.extent @ drag.axes[:2], size)]
 
     def activate(self) -> None:
+        warm_up(self.workspace)
         self.kind = next((k for k in KIND_NAMES if self.workspace.pending_name(k)), self.kind)
 
     def press(self, pointer: Pointer) -> None:

@@ -1,23 +1,29 @@
 """The object as the viewport shows it at one instant, for work that may go on in the background."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
 from editor.workspace import Workspace
+from synoptic.errors import Cancelled
 from synoptic.geometry.frames import Array
 from synoptic.geometry.mesh import Mesh, Placed
-from synoptic.geometry.rays import cast
+from synoptic.geometry.rays import cast, merged
+from synoptic.geometry.selection.selecting import is_prepared, prepare
 from synoptic.geometry.view import Ray, View
 from synoptic.model import Draft, Surface, SynopticObject
-from synoptic.progress import Progress, silent
+from synoptic.progress import Progress
 
 T = TypeVar("T")
 
 FLOOR_REACH_M = 10.0  # past the object; an outline that reaches the horizon ends here
-QUICK_TRIANGLES = 30_000
+_QUICK_TRIANGLES = 30_000
+_QUICK_S = 0.3
 _SUNK_M = 3e-3
 
 
@@ -56,7 +62,7 @@ class Stage:
     def meshes_about(self, part_id: str | None) -> list[Placed]:
         """All that is shown, as the camera of `view_at_rest` sees it."""
         to_rest = self.to_rest(part_id)
-        return [Placed(p.mesh, to_rest @ p.to_world, p.part, p.shape) for p in self.meshes]
+        return [Placed(placed.mesh, to_rest @ placed.to_world) for placed in merged(self.meshes)]
 
     def mover(self, part_id: str | None) -> str | None:
         part = self.obj.mover(part_id)
@@ -90,22 +96,46 @@ class Stage:
         return PatchHit(surface, index, point[:3])
 
 
-def is_heavy(workspace: Workspace) -> bool:
-    return sum(part.triangles for part in workspace.obj.parts) > QUICK_TRIANGLES
+def _is_heavy(workspace: Workspace) -> bool:
+    return sum(part.triangles for part in workspace.obj.parts) > _QUICK_TRIANGLES
+
+
+def is_ready(workspace: Workspace) -> bool:
+    """Until a heavy mesh is prepared, nothing is highlighted: the pointer would stall."""
+    return not _is_heavy(workspace) or all(is_prepared(p.mesh) for p in workspace.visible())
+
+
+def warm_up(workspace: Workspace) -> None:
+    meshes = [placed.mesh for placed in workspace.visible()]
+    if not all(map(is_prepared, meshes)):
+        title = "Prepare for Painting" if _is_heavy(workspace) else ""
+        workspace.jobs.start(title, partial(prepare, meshes), lambda _: None)
+
+
+def within(limit_s: float) -> Progress:
+    """Cancels the work that reports to it, once that has used so much of this thread's time."""
+    deadline_s = time.thread_time() + limit_s
+
+    def report(_share: float, _doing: str) -> None:
+        if time.thread_time() > deadline_s:
+            raise Cancelled
+
+    return report
 
 
 def edit_soon(
     workspace: Workspace,
     label: str,
     change: Callable[[Draft, Progress], T],
-    done: Callable[[T], object] | None = None,
+    done: Callable[[T], object],
 ) -> None:
-    """One undo step: on the spot for a light mesh, and in the background for a heavy one."""
-    if is_heavy(workspace):
-        workspace.edit_in_background(label, change, done)
-        return
-    results = []
-    with workspace.edit(label) as draft:
-        results.append(change(draft, silent))
-    if results and done:
-        done(results[0])
+    """One undo step: on the spot if it turns out to be quick, and else in the background."""
+    if not _is_heavy(workspace):
+        results = []
+        with suppress(Cancelled):
+            with workspace.edit(label) as draft:
+                results.append(change(draft, within(_QUICK_S)))
+            if results:
+                done(results[0])
+            return
+    workspace.edit_in_background(label, change, done)

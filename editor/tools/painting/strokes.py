@@ -1,7 +1,6 @@
 """What a finished gesture takes from the object or the floor."""
 
 import math
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -11,8 +10,8 @@ from shapely.geometry.base import BaseGeometry
 
 from editor.tools.painting.stage import Stage
 from synoptic.errors import EditError
-from synoptic.geometry.frames import UP, Array, Vec2, scaling
-from synoptic.geometry.rays import pick
+from synoptic.geometry.frames import UP, Vec2, scaling
+from synoptic.geometry.rays import merged, pick
 from synoptic.geometry.regions import signed_areas
 from synoptic.geometry.selection import Piece, Screen, select
 from synoptic.geometry.selection.picking import Feature, feature_faces, piece_of
@@ -20,6 +19,7 @@ from synoptic.geometry.view import View
 from synoptic.model import Part
 from synoptic.model.edits.patches import disc_patch
 from synoptic.model.edits.surfaces import as_piece
+from synoptic.progress import Progress, silent
 
 Ground = Literal["mesh", "floor", "top"]
 
@@ -27,6 +27,8 @@ SPOT_RADIUS_M = 0.3  # of what one click puts on the floor
 _UPWARD = math.cos(math.radians(35))
 _CLEARLY_ON_TOP = 0.75
 _ENCLOSED_BONUS = 10.0
+_FAVOURITE_BONUS = 3.0
+_STRAY = 0.2
 _SPECK_PX2 = 6.0
 
 
@@ -66,7 +68,7 @@ class Stroke:
 class Catch:
     pieces: list[Piece]  # where they are shown
     part: str | None
-    left_out: tuple[str, ...] = ()  # the names of parts that move differently
+    left_out: tuple[str, ...] = ()  # the names of other parts that the outline touched
 
 
 def likely_ground(stage: Stage, view: View, region: BaseGeometry | None, pixel: Vec2) -> Ground:
@@ -77,7 +79,8 @@ def likely_ground(stage: Stage, view: View, region: BaseGeometry | None, pixel: 
         x, y = np.random.default_rng(0).uniform((left, top), (right, bottom), (400, 2)).T
         inside = np.column_stack([x, y])[shapely.contains_xy(region, x, y)][:24]
         pixels = inside if len(inside) else pixels
-    hits = (pick(stage.meshes, view.ray(point)) for point in pixels)
+    meshes = merged(stage.meshes)
+    hits = (pick(meshes, view.ray(point)) for point in pixels)
     on_top = [bool(hit and hit.normal[2] > _UPWARD and hit.point[2] > 0.002) for hit in hits]
     return "top" if np.mean(on_top) >= _CLEARLY_ON_TOP else "floor"
 
@@ -86,55 +89,64 @@ def screen_for(stage: Stage, stroke: Stroke) -> Screen:
     return Screen(stroke.view, [stage.floor] if stroke.ground == "floor" else stage.meshes)
 
 
-def pieces_under(stage: Stage, stroke: Stroke, screen: Screen | None = None) -> list[Piece]:
+def pieces_under(
+    stage: Stage, stroke: Stroke, screen: Screen | None = None, progress: Progress = silent
+) -> list[Piece]:
     if stroke.region is None:
         pieces = _clicked(stage, stroke)
     else:
         through = stroke.through or stroke.ground == "floor"
-        pieces = select(screen or screen_for(stage, stroke), stroke.region, through=through)
+        pieces = select(
+            screen or screen_for(stage, stroke), stroke.region, through=through, progress=progress
+        )
     if stroke.ground == "top":
         tops = (piece.where(piece.normals[:, 2] > _UPWARD) for piece in pieces)
         pieces = [piece for top in tops for piece in top.connected()]
     return pieces
 
 
-def catch(stage: Stage, stroke: Stroke, favourite: str | None = None) -> Catch:
+def catch(stage: Stage, stroke: Stroke, favourite: str | None, progress: Progress) -> Catch:
     """The pieces on one part and on those that move with it. Raises EditError if there are none.
 
     `favourite` is the part that the designer has been painting on, if any.
     """
-    if not (pieces := pieces_under(stage, stroke)):
+    if not (pieces := pieces_under(stage, stroke, progress=progress)):
         raise EditError(_why_nothing(stage, stroke))
     if stroke.ground == "floor":
         return Catch(pieces, None)
     if stroke.region is None or len(pieces) == 1:
         return Catch(pieces, pieces[0].part)
 
-    sizes = {p: np.abs(signed_areas(stroke.view.project(p.points)[p.faces])).sum() for p in pieces}
+    return _most_likely_meant(stage, stroke.view, stroke.region, pieces, favourite)
+
+
+def _most_likely_meant(
+    stage: Stage, view: View, region: BaseGeometry, pieces: list[Piece], favourite: str | None
+) -> Catch:
+    sizes = {p: np.abs(signed_areas(view.project(p.points)[p.faces])).sum() for p in pieces}
     least = min(_SPECK_PX2, 0.01 * max(sizes.values()))
-    groups: dict[str | None, list[Piece]] = defaultdict(list)
-    for piece in pieces:
-        if sizes[piece] >= least:
-            groups[stage.mover(piece.part)].append(piece)
-    rim = stroke.region.boundary.buffer(0.05, quad_segs=1)
+    pieces = [piece for piece in pieces if sizes[piece] >= least]
+    rim = region.boundary.buffer(0.05, quad_segs=1)
     shapely.prepare(rim)
 
-    def claim(group: list[Piece]) -> float:
-        # A loop is drawn round what is wanted, and takes in some background on the way.
-        outlined = any(shapely.contains_xy(rim, *_border(stroke.view, p).T).any() for p in group)
-        favoured = favourite is not None and stage.mover(favourite) == stage.mover(group[0].part)
-        bonus = (1.0 if outlined else _ENCLOSED_BONUS) * (3.0 if favoured else 1.0)
-        return bonus * sum(sizes[piece] for piece in group)
+    claims: dict[str, float] = {}
+    for part_id in dict.fromkeys(piece.part for piece in pieces):
+        own = [piece for piece in pieces if piece.part == part_id]
+        claims[part_id] = sum(sizes[piece] for piece in own)
+        # A loop goes round what is wanted, and cuts through some background on the way.
+        cut = (shapely.contains_xy(rim, *view.project(p.points).T).any() for p in own)
+        if not any(cut):
+            claims[part_id] *= _ENCLOSED_BONUS
+        if favourite and stage.mover(favourite) == stage.mover(part_id):
+            claims[part_id] *= _FAVOURITE_BONUS
 
-    chosen = max(groups.values(), key=claim) if len(groups) > 1 else next(iter(groups.values()))
-    others = {piece.part for group in groups.values() if group is not chosen for piece in group}
-    names = tuple(sorted(stage.obj.get(Part, part_id).name for part_id in others))
-    return Catch(chosen, max(chosen, key=sizes.__getitem__).part, names)
-
-
-def _border(view: View, piece: Piece) -> Array:
-    """Enough of its corners, in pixels, to tell whether the outline cut it. Cut ones come last."""
-    return view.project(piece.points[-2000:])
+    best = max(claims, key=claims.__getitem__)
+    kept = {part_id for part_id in claims if stage.mover(part_id) == stage.mover(best)}
+    if stage.mover(best) is None:
+        # Joints may come later, so a stray strip of the next door is not taken along.
+        kept = {part_id for part_id in kept if claims[part_id] >= _STRAY * claims[best]}
+    names = sorted(stage.obj.get(Part, part_id).name for part_id in claims.keys() - kept)
+    return Catch([piece for piece in pieces if piece.part in kept], best, tuple(names))
 
 
 def _clicked(stage: Stage, stroke: Stroke) -> list[Piece]:

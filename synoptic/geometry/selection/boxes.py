@@ -8,7 +8,7 @@ from synoptic.geometry.frames import Array
 from synoptic.geometry.topology import Indices, Mask
 
 _MOST_CELLS = 256
-_BATCH = 400_000
+_BATCH = 150_000
 
 
 def boxes_of(shapes: Array) -> Array:

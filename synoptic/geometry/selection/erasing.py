@@ -16,6 +16,7 @@ from synoptic.geometry.selection.pieces import Piece
 from synoptic.geometry.selection.screen import Screen
 from synoptic.geometry.selection.selecting import EDGE_ON_PX2, select
 from synoptic.geometry.selection.sheets import sheets
+from synoptic.geometry.topology import Mask
 from synoptic.geometry.view import View
 
 _SUNK_M = 2e-3  # a patch this far under the mesh is still drawn, so it can be erased
@@ -77,9 +78,9 @@ class Eraser:
 
     def _silhouette(self, piece: Piece) -> BaseGeometry:
         points = piece.below(-self._near_plane).points
-        return shapely.multipoints(self.view.project(points)).convex_hull
+        return shapely.MultiPoint(self.view.project(points).tolist()).convex_hull
 
-    def _reaches(self, piece: Piece) -> Array:
+    def _reaches(self, piece: Piece) -> Mask:
         if self.occluders is None:
             return piece.areas > 0
         middles = piece.triangles.mean(axis=1)
@@ -92,7 +93,7 @@ class Eraser:
 def _convex_shares(region: BaseGeometry) -> list[BaseGeometry]:
     """Triangles, joined for as long as they stay convex."""
     shares: list[BaseGeometry] = []
-    for share in shapely.polygons(triangulate(region)[0]).tolist():
+    for share in np.asarray(shapely.polygons(triangulate(region)[0])).tolist():
         for other in list(shares):
             both = shapely.union(share, other).convex_hull
             if both.area <= (share.area + other.area) * (1 + 1e-9):

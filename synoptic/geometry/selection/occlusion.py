@@ -17,15 +17,21 @@ from synoptic.geometry.selection.boxes import Grid, extents, overlapping
 from synoptic.geometry.selection.clipping import crosses, waterlines
 from synoptic.geometry.selection.screen import Faces, Screen, compact
 from synoptic.geometry.topology import Indices, Mask
+from synoptic.progress import Progress
 
 # Sizes of a face, as shares of the width of all that is selected.
 _TOO_SMALL_TO_CUT = 1 / 150  # the ray through its middle decides
 _MAY_HIDE_A_BUMP = 1 / 16  # rays through its corners are not enough
+_MUCH_IN_DOUBT = 0.15  # of the selected area
 _SNAP_PX = 2.0**-14
+_BATCH = 64  # faces between chances to cancel
 
 
 class Occlusion:
-    def __init__(self, screen: Screen, faces: Faces, region: BaseGeometry, window: Array) -> None:
+    def __init__(
+        self, screen: Screen, faces: Faces, region: BaseGeometry, window: Array, progress: Progress
+    ) -> None:
+        self._progress = progress
         self._screen, self._faces, self._region, self._window = screen, faces, region, window
         # Rays are cast in single precision. What is no nearer than this does not hide a face.
         self._slack_m = 2e-6 * float(np.abs(screen.view.eye).max() + np.abs(faces.points).max())
@@ -56,13 +62,19 @@ class Occlusion:
         lines, crossed = self._lines_across(suspects, nearby)
         partly = np.isin(chosen, crossed, kind="table")
         plain = np.flatnonzero(doubtful & ~partly)
-        seen[plain] = self._shows(chosen[plain], faces.on_screen(chosen[plain]).mean(axis=1))
+        weights = np.full((len(plain), 3), 1 / 3)
+        uncut = ~sizeable[plain]
+        if faces.areas_px[chosen[plain[uncut]]].sum() > _MUCH_IN_DOUBT * width_px**2:
+            # Behind a grille the middles would all err the same way. Random points do not.
+            weights[uncut] = np.random.default_rng(0).dirichlet((1, 1, 1), int(uncut.sum()))
+        probes = np.einsum("ij,ijk->ik", weights, faces.on_screen(chosen[plain]))
+        seen[plain] = self._shows(chosen[plain], probes)
         return seen & ~partly, *self._visible_cells(lines, crossed)
 
     def _cover(self, points: Array, pixels: Array) -> tuple[Array, Array, Hits]:
         """How far before each point its ray is stopped, the ray's direction, and by what."""
         origins, directions = self._screen.view.rays(pixels)
-        hits = cast(self._screen.meshes, origins, directions)
+        hits = cast(self._screen.occluders, origins, directions)
         return np.einsum("ij,ij->i", points - origins, directions) - hits.distance, directions, hits
 
     def _shows(self, owners: Indices, pixels: Array) -> Mask:
@@ -93,9 +105,10 @@ class Occlusion:
         levels = np.einsum("ij,ij->i", normals, faces.in_world(suspects)[:, 0]) + self._slack_m
         lines, crossed = [np.empty((0, 2, 2))], [np.empty(0, int)]
         own, others = (self._depths(group) for group in (suspects, nearby))
-        has_contour = faces.contours[nearby].any(axis=1)
+        has_contour = np.logical_or.reduce(faces.contours[nearby], axis=1)
         boxes = faces.boxes
         for one, other in overlapping(boxes[:, suspects], boxes[:, nearby], self._window):
+            self._progress(0.3, "Finding what is hidden")
             may_pierce = others[1][other] >= own[0][one] - 100 * self._slack_m
             likely = (others[0][other] < own[1][one]) & (may_pierce | has_contour[other])
             one, other = one[likely], other[likely]
@@ -128,7 +141,7 @@ class Occlusion:
         if not len(lines):
             return np.empty((0, 3, 2)), crossed
         owners, numbers = np.unique(crossed, return_inverse=True)
-        shapes = shapely.polygons(self._faces.on_screen(owners))
+        shapes = np.asarray(shapely.polygons(self._faces.on_screen(owners)))
         astride = ~shapely.contains(self._region, shapes)
         shapes[astride] = shapely.intersection(shapes[astride], self._region)
         polygons, ringed = polygons_of(shapes)
@@ -137,8 +150,12 @@ class Occlusion:
         strokes = np.concatenate([rings, shapely.linestrings(lines)])
         numbers = np.concatenate([ringed[polygon], numbers])
         order = np.argsort(numbers, kind="stable")
-        drawings = shapely.multilinestrings(strokes[order], indices=numbers[order])
-        noded = shapely.union_all(drawings[:, None], grid_size=_SNAP_PX, axis=1)
+        drawings = np.asarray(shapely.multilinestrings(strokes[order], indices=numbers[order]))
+        noded = np.empty_like(drawings)
+        for start in range(0, len(drawings), _BATCH):
+            self._progress(0.4 + 0.4 * start / len(drawings), "Cutting partly hidden faces")
+            batch = slice(start, start + _BATCH)
+            noded[batch] = shapely.union_all(drawings[batch, None], grid_size=_SNAP_PX, axis=1)
         cells, number = polygons_of(shapely.polygonize(noded[:, None]))
         middles = shapely.get_coordinates(shapely.point_on_surface(cells))
         kept = np.flatnonzero(shapely.contains_xy(shapes[number], *middles.T))

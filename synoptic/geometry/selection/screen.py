@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from synoptic.geometry.frames import Array, transform_points
 from synoptic.geometry.mesh import Placed
-from synoptic.geometry.rays import mesh_box
+from synoptic.geometry.rays import merged, mesh_box
 from synoptic.geometry.regions import signed_areas
 from synoptic.geometry.selection.clipping import clip
 from synoptic.geometry.topology import Indices, Mask, neighbours, welded
@@ -53,6 +53,10 @@ class Screen:
             [(w + x) * view.width_px / 2, (w - y) * view.height_px / 2, w, z + w]
         )
         self._projected: dict[int, NDArray[np.float32]] = {}
+
+    @cached_property
+    def occluders(self) -> list[Placed]:
+        return merged(self.meshes)
 
     def faces_in(self, window: Array) -> Faces | None:
         """All that may show between (left, top, right, bottom), hidden or not."""

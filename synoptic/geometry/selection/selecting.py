@@ -1,5 +1,6 @@
 """What an outline on the screen takes from the meshes behind it."""
 
+import importlib
 from collections.abc import Iterable
 
 import numpy as np
@@ -32,6 +33,8 @@ _SAME_CORNER_PX = 2e-3
 
 def prepare(meshes: Iterable[Mesh], progress: Progress = silent) -> None:
     """Do the one-off work for each mesh, so that the first gesture is as quick as the rest."""
+    for library in ("scipy.ndimage", "scipy.sparse.csgraph", "scipy.spatial"):
+        importlib.import_module(library)
     steps = rays.prepare, neighbours, loose_pieces, smooth_regions, bulges
     work = [(step, mesh) for mesh in meshes for step in steps]
     for index, (step, mesh) in enumerate(work):
@@ -40,10 +43,12 @@ def prepare(meshes: Iterable[Mesh], progress: Progress = silent) -> None:
 
 
 def is_prepared(mesh: Mesh) -> bool:
-    return rays.is_prepared(mesh) and neighbours.knows(mesh)
+    return rays.is_prepared(mesh) and bulges.knows(mesh)
 
 
-def select(screen: Screen, region: BaseGeometry, *, through: bool = False) -> list[Piece]:
+def select(
+    screen: Screen, region: BaseGeometry, *, through: bool = False, progress: Progress = silent
+) -> list[Piece]:
     """The front faces that show in the region, clipped to it, as connected pieces of each part.
 
     With `through`, hidden faces and back faces are taken too.
@@ -58,11 +63,11 @@ def select(screen: Screen, region: BaseGeometry, *, through: bool = False) -> li
     cells = grid.cells(faces.boxes)
     inside, astride = _against_outline(faces, region, grid, cells)
     facing = (np.abs(faces.areas_px) if through else faces.areas_px) > EDGE_ON_PX2
-    chosen = np.flatnonzero(facing & (inside | astride))
+    chosen: Indices = np.flatnonzero(facing & (inside | astride))
 
     glimpses, glimpsed = np.empty((0, 3, 2)), chosen[:0]
     if not through and len(chosen):
-        occlusion = Occlusion(screen, faces, region, window)
+        occlusion = Occlusion(screen, faces, region, window, progress)
         seen, glimpses, glimpsed = occlusion.split(chosen, grid, cells)
         chosen = chosen[seen]
     border = chosen[astride[chosen]]

@@ -39,6 +39,14 @@ def overlay(old: Sequence[Piece], new: Sequence[Piece]) -> list[Piece]:
     return sheets([*(piece.where(~_lying_on(piece, fresh)) for piece in old), *fresh])
 
 
+def mosaic(lots: Sequence[Sequence[Piece]]) -> list[Piece]:
+    """Like `overlay`, for many lots that overlap only a little."""
+    laid: list[Piece] = []
+    for lot in lots:
+        laid += [piece.where(~_lying_on(piece, laid)) for piece in map(_thinned, lot)]
+    return sheets(laid)
+
+
 def enclosed(hull_points: Array, facing: Array, meshes: Sequence[Placed]) -> list[Piece]:
     """The mesh that a hull was wrapped round, as nearly as the hull can tell."""
     planes = bounding_planes(hull_points)
@@ -60,8 +68,8 @@ def enclosed(hull_points: Array, facing: Array, meshes: Sequence[Placed]) -> lis
             axis=1
         )
         piece = piece.where(piece.areas > SEAM_M * longest)
-        found += Piece.of_triangles(piece.triangles, gap_m=SEAM_M / 4).connected()
-    return found
+        found.append(Piece.of_triangles(piece.triangles, gap_m=SEAM_M / 4))
+    return [piece for piece in found if piece.area > 0]
 
 
 def _inside(piece: Piece, planes: Array) -> Piece:

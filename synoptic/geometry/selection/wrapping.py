@@ -12,6 +12,7 @@ from synoptic.geometry.hulls import bounding_planes, principal_axes, small_hull,
 from synoptic.geometry.mesh import Placed
 from synoptic.geometry.rays import cast
 from synoptic.geometry.selection.pieces import Piece
+from synoptic.geometry.topology import Mask
 from synoptic.progress import Progress, silent
 
 MOST_PIECES = 16  # of one gesture; the smallest beyond that share hulls
@@ -84,7 +85,7 @@ def wrap(
 def absorb(old: Sequence[Wrap], new: Sequence[Wrap], meshes: Sequence[Placed]) -> list[Wrap]:
     """Both lots, with each new hull merged into the old ones that it touches and fits with."""
     wraps = list(old)
-    apart = []
+    apart: list[Wrap] = []
     for fresh in new:
         if any(_holds(other.hull, fresh.paint.points) for other in wraps):
             continue
@@ -118,7 +119,7 @@ def _with_their_specks(pieces: list[Piece]) -> list[Piece]:
     """A silhouette frays into specks, which belong with the piece that they lie beside."""
     from scipy.spatial import KDTree
 
-    gathered = []
+    gathered: list[Piece] = []
     while pieces and len(gathered) < MOST_PIECES:
         host, *pieces = pieces
         if specks := [piece for piece in pieces if piece.area < _SPECK * host.area]:
@@ -159,7 +160,7 @@ def _best_cut(whole: Wrap, thickness_m: float) -> Array:
     dense = whole.samples[0]
     notch = dense[(dense @ planes[:, :3].T + planes[:, 3]).max(axis=1).argmin()]
 
-    options = []
+    options: list[tuple[float, ...]] = []
     for axis in principal_axes(dense)[1]:
         heights = points @ axis
         low, high = heights.min(), heights.max()
@@ -188,7 +189,7 @@ def _holds(hull: Piece, points: Array) -> bool:
     return all((batch @ planes[:, :3].T + planes[:, 3]).max() < 2e-5 for batch in batches)
 
 
-def _in_solid(points: Array, directions: Array, meshes: Sequence[Placed]) -> Array:
+def _in_solid(points: Array, directions: Array, meshes: Sequence[Placed]) -> Mask:
     """From inside a solid, a ray meets the back of a face."""
     hits = cast(meshes, points, directions)
     inside = hits.mesh < 0

@@ -10,6 +10,7 @@ from synoptic.geometry.frames import Array, unit
 from synoptic.geometry.hulls import hull, principal_axes
 from synoptic.geometry.regions import signed_areas, triangulate
 from synoptic.geometry.selection.sheets import SEAM_M
+from synoptic.geometry.topology import Indices
 from synoptic.model.edits.surfaces import as_piece, is_closed
 from synoptic.model.surfaces import Patch
 
@@ -80,7 +81,7 @@ def with_corner_moved(patch: Patch, corner: int, offset: Array) -> Patch:
     return Patch.from_arrays(points, faces, patch.facing)
 
 
-def _retriangulated(points: Array, faces: Array, box: Box) -> tuple[Array, Array]:
+def _retriangulated(points: Array, faces: Indices, box: Box) -> tuple[Array, Indices]:
     edges = {(face[corner - 1], face[corner]) for face in faces.tolist() for corner in range(3)}
     border = [edge for edge in sorted(edges) if edge[::-1] not in edges]
     lines = shapely.multilinestrings((points @ box.axes[:2].T)[np.array(border)])

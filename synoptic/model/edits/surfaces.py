@@ -6,12 +6,13 @@ import numpy as np
 from shapely.geometry.base import BaseGeometry
 
 from synoptic.errors import EditError
+from synoptic.geometry import rays
 from synoptic.geometry.frames import UP
 from synoptic.geometry.mesh import Placed
 from synoptic.geometry.regions import polygons_of, triangulate
 from synoptic.geometry.selection import Piece
 from synoptic.geometry.selection.erasing import Eraser
-from synoptic.geometry.selection.sheets import enclosed, overlay, sheets
+from synoptic.geometry.selection.sheets import enclosed, mosaic, overlay
 from synoptic.geometry.selection.wrapping import Wrap, absorb, wrap
 from synoptic.model.draft import Draft
 from synoptic.model.objects import SynopticObject
@@ -19,6 +20,7 @@ from synoptic.model.surfaces import Patch, Surface, SurfaceKind
 from synoptic.progress import Progress, silent
 
 _TOUCHING_M = 1e-3
+_SPECK = 0.004
 
 
 def add_surface(
@@ -61,12 +63,12 @@ def paint(
 ) -> Surface:
     """Add selected pieces to a surface, merging them with the patches that they touch."""
     surface = draft.obj.get(Surface, surface_id)
-    near = [patch for patch in surface.patches if _near(patch, pieces)]
+    near = [patch for patch in surface.patches if is_near(patch, pieces, _TOUCHING_M)]
     if keeps_outline(surface):
         near = [patch for patch in near if not _is_free_solid(patch, surface)]
         merged = [_patch(sheet) for sheet in overlay([as_piece(patch) for patch in near], pieces)]
     else:
-        meshes = _meshes_under(draft.obj, surface)
+        meshes = rays.merged(_meshes_under(draft.obj, surface))
         old = {Wrap(_painted_side(patch), as_piece(patch)): patch for patch in near}
         wraps = absorb(list(old), wrap(pieces, meshes, progress), meshes)
         merged = [old.get(w) or _hull_patch(w) for w in wraps]
@@ -101,18 +103,21 @@ def set_exact(draft: Draft, surface_id: str, exact: bool, progress: Progress = s
     surface = draft.obj.get(Surface, surface_id)
     if exact == surface.exact or surface.kind != "interaction":
         return draft.update(surface, exact=exact)
-    meshes = _meshes_under(draft.obj, surface)
+    meshes = rays.merged(_meshes_under(draft.obj, surface))
     patches: list[Patch] = []
-    found: list[Piece] = []
+    lots: list[list[Piece]] = []
     for index, patch in enumerate(surface.patches):
         progress(index / len(surface.patches), "Reshaping the patches")
         if not exact:
             patches += map(_hull_patch, wrap([as_piece(patch)], meshes))
         elif under := enclosed(np.array(patch.points), np.array(patch.facing), meshes):
-            found = overlay(found, under) if found else sheets(under)
+            lots.append(under)
         else:
             patches.append(patch)
-    return draft.update(surface, exact=exact, patches=(*patches, *map(_patch, found)))
+    found = mosaic(lots)
+    least = _SPECK * max((sheet.area for sheet in found), default=0.0)
+    patches += [_patch(sheet) for sheet in found if sheet.area >= least]
+    return draft.update(surface, exact=exact, patches=tuple(patches))
 
 
 def keeps_outline(surface: Surface) -> bool:
@@ -149,9 +154,10 @@ def _painted_side(patch: Patch) -> Piece:
     return piece.where(front) if front.any() else piece
 
 
-def _near(patch: Patch, pieces: Sequence[Piece]) -> bool:
+def is_near(patch: Patch, pieces: Sequence[Piece], within_m: float) -> bool:
+    """Judged by their boxes."""
     points = np.array(patch.points)
-    low, high = points.min(axis=0) - _TOUCHING_M, points.max(axis=0) + _TOUCHING_M
+    low, high = points.min(axis=0) - within_m, points.max(axis=0) + within_m
     return any(
         (piece.points.max(axis=0) >= low).all() and (piece.points.min(axis=0) <= high).all()
         for piece in pieces

@@ -8,6 +8,8 @@ from scripts.samples import doors, furniture, tableware, templates
 from scripts.samples.fridge import fridge
 from synoptic import Draft, SynopticObject
 from synoptic.behavior.templates.library import BUILT_IN_FOLDER
+from synoptic.formats.gltf.builder import GltfBuilder
+from synoptic.geometry.frames import Y_UP_TO_Z_UP
 
 SAMPLES_FOLDER = Path(__file__).resolve().parents[1] / "samples"
 
@@ -42,6 +44,16 @@ def _with_template(obj: SynopticObject, name: str) -> SynopticObject:
     return draft.obj
 
 
+def static_mesh(obj: SynopticObject) -> bytes:
+    """Only the meshes, a node for each part, as an asset store would sell them."""
+    builder = GltfBuilder()
+    for part in obj.parts:
+        meshes = (shape.mesh.transformed(Y_UP_TO_Z_UP.T @ shape.to_object) for shape in part.shapes)
+        entry = {"primitives": [builder.primitive(mesh) for mesh in meshes]}
+        builder.add_node(part.name, mesh=builder.add("meshes", entry))
+    return builder.to_glb()
+
+
 def _write(folder: Path, objects: dict[str, SynopticObject]) -> None:
     for name, obj in objects.items():
         for old_geometry in folder.glob(f"{name}.*.glb"):
@@ -52,3 +64,4 @@ def _write(folder: Path, objects: dict[str, SynopticObject]) -> None:
 if __name__ == "__main__":
     _write(BUILT_IN_FOLDER, dict(built_in_templates()))
     _write(SAMPLES_FOLDER, dict(samples()))
+    (SAMPLES_FOLDER / "meshes" / "fridge.glb").write_bytes(static_mesh(fridge()))

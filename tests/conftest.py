@@ -1,5 +1,8 @@
 from hypothesis import HealthCheck, settings
 
+from synoptic.threads import use_one_blas_thread
+
+use_one_blas_thread()
 settings.register_profile(
     "quick",
     derandomize=True,

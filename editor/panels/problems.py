@@ -35,7 +35,9 @@ class ProblemsPanel(CardList):
     def show_next(self) -> None:
         subjects = [problem.subject for problem in self.problems]
         chosen = next((i for i, s in enumerate(subjects) if s in self._workspace.selection), -1)
-        self._show(self.problems[(chosen + 1) % len(self.problems)])
+        problem = self.problems[(chosen + 1) % len(self.problems)]
+        self._show(problem)
+        self._workspace.informed.emit(problem.message)
 
     def _object_changed(self) -> None:
         if not self.up_to_date:
@@ -64,8 +66,6 @@ class ProblemsPanel(CardList):
 
     def _show(self, problem: Problem) -> None:
         self._workspace.select(problem.subject)
-        if self.visibleRegion().isEmpty():
-            self._workspace.informed.emit(problem.message)
         self.place_shown.emit()
 
     def _mend(self, fix: Fix | None) -> None:

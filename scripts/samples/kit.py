@@ -79,7 +79,8 @@ def band(radius: float, low: float, high: float, top_radius: float | None = None
     """The hull of a stretch of something round that stands on the origin."""
     sides = 16
     angles = np.linspace(0, math.tau, sides, endpoint=False)
-    rings = ((radius, low), (top_radius or radius, high))
+    outward = 1 / math.cos(math.pi / sides)  # so that its flats, not its corners, touch
+    rings = ((radius * outward, low), ((top_radius or radius) * outward, high))
     return wrap([(r * math.cos(a), r * math.sin(a), z) for r, z in rings for a in angles])
 
 

@@ -49,7 +49,7 @@ def apple(name: str = "Apple", colour: str = "c8372d") -> SynopticObject:
     body = shapes.lathe([(max(out, 0.0), max(up, 0.0)) for out, up in curve.tolist()], skin, 24)
     part = add_part(draft, name, [body, stalk])
     draft.set(senses={"sight": "A ripe apple.", "taste": "Sweet and sharp."})
-    grip = wrap(shapes.lathe(profile[3:9], skin, 12).vertices)
+    grip = wrap(shapes.lathe([(out + 0.0015, up) for out, up in profile[3:9]], skin, 12).vertices)
     return _name_roles(draft, add_touch(draft, "Grip", part, grip))
 
 

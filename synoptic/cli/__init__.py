@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from synoptic.errors import SynopticError
+from synoptic.threads import use_one_blas_thread
 
 # Each is a function in the module of the same name, which imports the library only when it runs.
 _COMMANDS = ("new", "info", "validate", "run", "export")
@@ -37,5 +38,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="synoptic")
 def main() -> None:
     """Teach 3D objects how they are used."""
+    use_one_blas_thread()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may have letters that the console lacks
         sys.stdout.reconfigure(errors="backslashreplace")

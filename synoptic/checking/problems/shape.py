@@ -21,7 +21,7 @@ _SHORTEST, _TALLEST = Body(1.50), Body(1.95)  # the bodies that an object is exp
 _STEP_CLOSER_M = 0.6
 _PLAUSIBLE_M = (0.01, 12.0)
 _PLAUSIBLE_BY_TAG_M = {
-    "door": (1.5, 4.5),
+    "door": (0.3, 4.5),
     "fridge": (0.4, 2.4),
     "drawer": (0.08, 2.6),
     "seat": (0.2, 1.7),

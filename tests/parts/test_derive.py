@@ -8,16 +8,20 @@ from editor.tools.parts import keep_derived_fresh
 from editor.workspace import Workspace
 from synoptic.agent.body import Body
 from synoptic.agent.envelope import clearance_m, horizontal_reach_m
+from synoptic.behavior.templates import apply_template, load_template
 from synoptic.errors import EditError
 from synoptic.formats.native import dumps
 from synoptic.geometry.frames import transform_points, translation
 from synoptic.model import Joint, Surface
 from synoptic.model.edits.joints import flip_joint, set_joint
 from synoptic.model.edits.parts import add_part
+from synoptic.model.edits.roles import bind
 from synoptic.model.edits.slots import add_slot
 from synoptic.model.edits.transform import transform
 from synoptic.progress import silent
+from synoptic.rehearsal.rehearsal import Plan, rehearse
 from synoptic.rigging.derive import derive_reach, derive_sweep, take_over
+from synoptic.rigging.filling import can_derive, derive_role
 from tests.parts.building import PULL, box, cabinet, door, draft_of, floor_of, together
 
 
@@ -195,3 +199,18 @@ def test_a_sweep_empties_without_its_joint_and_fills_again_with_one(workspace):
             set_joint(draft, "leaf", joint)
         workspace.jobs.finish()
         assert bool(workspace.obj.get(Surface, "leaf_sweep").patches) == bool(joint)
+
+
+@pytest.mark.parametrize("height_m", [1.2, 2.0])
+def test_an_agent_opens_and_closes_a_door_from_its_derived_surfaces(height_m):
+    draft = door()
+    apply_template(draft, load_template("door"))
+    bind(draft, "role_leaf", "leaf")
+    bind(draft, "role_handle", "handle")
+    for role in draft.obj.roles:
+        if can_derive(draft.obj, role):
+            derive_role(draft, role.id)
+    recording = rehearse(draft.obj, Plan(("open", "close"), body=Body(height_m)))
+    assert recording.failure is None
+    angles = [frame.objects[0].joints.get("leaf", 0.0) for frame in recording.frames]
+    assert (max(angles), angles[-1]) == pytest.approx((math.pi / 2, 0), abs=0.01)

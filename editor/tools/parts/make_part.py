@@ -155,7 +155,7 @@ class MakePartTool(Tool):
             mesh = joined(part.shapes)
             points = transform_points(self.workspace.motion(part.id), mesh.vertices)
             inside = shapely.contains_xy(region, *view.project(points).T) & in_front(view, points)
-            mask = inside[mesh.faces].all(axis=1)
+            mask = np.asarray(inside[mesh.faces].all(axis=1))
             if self.takes == "node":
                 mask[:] = mask.all()
             elif self.takes != "faces":

@@ -6,6 +6,7 @@ from editor.workspace import Workspace
 from synoptic.geometry import rays
 from synoptic.geometry.boxes import slab
 from synoptic.geometry.edges import feature_edges
+from synoptic.geometry.mesh import Mesh
 from synoptic.model import SynopticObject
 from synoptic.model.edits.parts import joined
 from synoptic.progress import Progress
@@ -13,6 +14,7 @@ from synoptic.rigging.pieces import pieces_of
 
 _QUICK_TRIANGLES = 20_000
 _TRIANGLES_PER_PART = 400  # a part costs about as much, however simple it is
+_STUDIES: tuple[Callable[[Mesh], object], ...] = (pieces_of, feature_edges, slab, rays.prepare)
 
 
 def is_light(obj: SynopticObject) -> bool:
@@ -49,8 +51,11 @@ class Survey:
                     rays.prepare(shape.mesh)
                 if self._pieces and part.triangles:
                     mesh = joined(part.shapes)
-                    for step, study in enumerate((pieces_of, feature_edges, slab, rays.prepare)):
-                        progress((number + step / 4) / len(obj.parts), "Finding pieces and edges")
+                    for step, study in enumerate(_STUDIES):
+                        progress(
+                            (number + step / len(_STUDIES)) / len(obj.parts),
+                            "Finding pieces and edges",
+                        )
                         study(mesh)
 
         def finish(_: None) -> None:

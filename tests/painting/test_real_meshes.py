@@ -48,6 +48,13 @@ def test_a_scanned_mug_handle_keeps_its_finger_hole():
     assert not shapely.intersects(from_the_side, shapely.Point(0.04, 0.042).buffer(0.005)).any()
 
 
+def test_one_click_takes_a_lever_without_its_plate_on_both_sides_of_a_door():
+    hand = Hand(TouchTool, imported("door-kenney"), mirror="y")
+    hand.click((-0.304, -0.118, 1.007))
+    assert hand.box[:, 1] == pytest.approx((-0.118, 0.118), abs=0.002)
+    assert np.ptp(hand.box[:, 2]) < 0.1
+
+
 def test_one_click_takes_the_fridge_handle_and_not_its_door():
     hand = Hand(TouchTool, imported("fridge-kaykit"))
     hand.click((-0.332, -0.754, 1.198))

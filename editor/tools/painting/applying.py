@@ -7,7 +7,7 @@ from editor.tools.painting.strokes import Catch, Stroke, catch
 from editor.workspace import Workspace
 from synoptic.errors import EditError
 from synoptic.geometry.selection.erasing import Eraser
-from synoptic.model import Draft, Part, Surface
+from synoptic.model import Draft, Part, Surface, SynopticObject
 from synoptic.model.edits.surfaces import add_surface, erase, is_near, paint, replace_patch
 from synoptic.model.surfaces import SurfaceKind
 from synoptic.progress import Progress
@@ -25,6 +25,13 @@ def active_surface(workspace: Workspace, kind: SurfaceKind) -> Surface | None:
     if workspace.pending_name(kind):
         return None
     return next((s for s in reversed(workspace.selected(Surface)) if s.kind == kind), None)
+
+
+def erasable(workspace: Workspace, obj: SynopticObject, kind: SurfaceKind) -> list[Surface]:
+    """The active surface, or if there is none, all of the kind that are not hidden."""
+    active = active_surface(workspace, kind)
+    shown = [s for s in obj.surfaces if s.kind == kind and s.part not in workspace.hidden]
+    return [surface for surface in shown if active is None or surface.id == active.id]
 
 
 @dataclass
@@ -67,9 +74,8 @@ class Application:
         return Outcome(surface.id, notes)
 
     def subtract(self, draft: Draft, progress: Progress) -> Outcome:
-        """From the selected surface, or if there is none from every one of the kind."""
         active = self._active(draft)
-        surfaces = [active] if active else [s for s in draft.obj.surfaces if s.kind == self.kind]
+        surfaces = erasable(self.workspace, draft.obj, self.kind)
         changed = []
         for index, surface in enumerate(surfaces):
             progress(index / len(surfaces), "Erasing")

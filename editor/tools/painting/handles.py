@@ -8,7 +8,7 @@ import numpy as np
 
 from editor.tools.parts.picking import nearest_on_line
 from editor.tools.tool import Pointer
-from synoptic.geometry.boxes import Box, snap_to_axes
+from synoptic.geometry.boxes import Box, face_axes, snap_to_axes
 from synoptic.geometry.frames import Array, translation
 from synoptic.model import Patch
 from synoptic.model.edits.patches import (
@@ -67,7 +67,10 @@ def _slide(point: Array, normal: Array, start: Pointer, now: Pointer) -> Array:
         along = np.cross(normal, start.view.forward)
         return _along(point, along / np.linalg.norm(along), start, now)
     first, last = (pointer.ray.meets_plane(point, normal) for pointer in (start, now))
-    return np.zeros(3) if first is None or last is None else _snapped(last - first, now)
+    if first is None or last is None:
+        return np.zeros(3)
+    axes = face_axes(normal)[:2]
+    return _snapped(axes @ (last - first), now) @ axes
 
 
 def _along(point: Array, direction: Array, start: Pointer, now: Pointer) -> Array:
@@ -91,7 +94,7 @@ def _move(patch: Patch, box: Box, point: Array, start: Pointer, now: Pointer) ->
 def _pull(patch: Patch, box: Box, corner: int, start: Pointer, now: Pointer) -> Patch:
     normal = _sliding_normal(patch, box, start)
     offset = _slide(np.array(patch.points[corner]), normal, start, now)
-    return with_corner_moved(patch, corner, offset - normal * (offset @ normal))
+    return with_corner_moved(patch, corner, offset)
 
 
 def _stretch(

@@ -16,7 +16,7 @@ from synoptic.errors import Cancelled
 from synoptic.geometry.rays import pick
 from synoptic.geometry.selection import Piece, Screen
 from synoptic.geometry.selection.picking import feature_faces
-from synoptic.geometry.topology import Mask
+from synoptic.geometry.topology import Mask, smooth_regions
 from synoptic.model.edits.surfaces import as_piece
 
 _MOST_DABS = 24  # each is a draw call
@@ -77,7 +77,8 @@ class Highlight:
             self._picked = None
         else:
             placed = hit.placed
-            key = placed.mesh, placed.to_world.tobytes(), stroke.feature, stroke.ground, color
+            where = placed.mesh, placed.to_world.tobytes(), smooth_regions(placed.mesh)[hit.face]
+            key = where, stroke.feature, stroke.ground, color
             if self._picked and self._picked[0] == key and self._picked[1][hit.face]:
                 return
             self._picked = key, feature_faces(hit, stroke.feature_taken, stage.meshes)

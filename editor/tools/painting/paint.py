@@ -1,13 +1,14 @@
 """Touch, Stand and Keep Out: one tool in three colours."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar, Literal
 
 from shapely.geometry.base import BaseGeometry
 
 from editor.tools.overlay import SURFACE_COLORS, Color, Drawing, Outline, faded
 from editor.tools.painting import options
-from editor.tools.painting.applying import Application, Outcome, active_surface
+from editor.tools.painting.applying import Application, Outcome, active_surface, erasable
 from editor.tools.painting.commands import switch_exact
 from editor.tools.painting.gestures import Gesture, Shape, circle
 from editor.tools.painting.highlight import Highlight
@@ -92,11 +93,14 @@ class PaintTool(Tool):
 
     def hover(self, pointer: Pointer | None) -> None:
         self._pointer = pointer
-        if self._gesture is None:
-            if pointer and self.shape == "pick" and is_ready(self.workspace):
-                self._show_pick(pointer)
-            else:
-                self._highlight = Highlight()
+        if self._gesture is None and not (pointer and self.shape == "pick"):
+            self._highlight = Highlight()
+        elif pointer and self._gesture is None:
+            self._show(pointer, None)
+        elif pointer and self._gesture and self.shape == "polygon":
+            self._show(
+                pointer, replace(self._gesture, pixels=[*self._gesture.pixels, pointer.pixel])
+            )
 
     def press(self, pointer: Pointer) -> None:
         self._pointer = pointer
@@ -171,25 +175,23 @@ class PaintTool(Tool):
     def _extend(self, gesture: Gesture, pointer: Pointer) -> None:
         gesture.extend(pointer.pixel)
         self._last = pointer
+        self._show(pointer, gesture)
+
+    def _show(self, pointer: Pointer, gesture: Gesture | None) -> None:
         if not is_ready(self.workspace):
             return
         stage, color = Stage.of(self.workspace), faded(self._color, 0.55)
-        if self.shape == "pick":
-            self._show_pick(pointer)
-        elif self.shape == "brush":
+        if gesture and self.shape == "brush":
             dab = stroke(gesture.pixels[-2:], gesture.radius_px)
             self._highlight.add_dab(stage, self._stroke(pointer, dab), color)
-        elif self._highlight.rested and (region := gesture.region()) is not None:
-            self._highlight.show_outline(stage, self._stroke(pointer, region), color)
-
-    def _show_pick(self, pointer: Pointer) -> None:
-        stage, color = Stage.of(self.workspace), faded(self._color, 0.55)
-        if not self._subtracts(pointer):
+        elif gesture and self.shape != "pick":
+            if self._highlight.rested and (region := gesture.region()) is not None:
+                self._highlight.show_outline(stage, self._stroke(pointer, region), color)
+        elif self._subtracts(pointer):
+            hit = stage.patch_under(pointer.ray, erasable(self.workspace, stage.obj, self.kind))
+            self._highlight.show_patch(stage, hit, color)
+        else:
             self._highlight.show_click(stage, self._stroke(pointer, None), color)
-            return
-        active = active_surface(self.workspace, self.kind)
-        surfaces = [active] if active else [s for s in stage.obj.surfaces if s.kind == self.kind]
-        self._highlight.show_patch(stage, stage.patch_under(pointer.ray, surfaces), color)
 
     def _finish(self, pointer: Pointer) -> None:
         assert self._gesture

@@ -1,21 +1,23 @@
 """One click takes a whole feature of a mesh."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from synoptic.geometry import topology
 from synoptic.geometry.frames import transform_points
-from synoptic.geometry.mesh import Placed
+from synoptic.geometry.mesh import Mesh, Placed
 from synoptic.geometry.rays import Hit, mesh_box
 from synoptic.geometry.selection.pieces import Piece
 from synoptic.geometry.selection.screen import compact
-from synoptic.geometry.topology import Mask
+from synoptic.geometry.topology import Indices, Mask
 
 Feature = Literal["auto", "piece", "flat", "smooth"]
 
 _DETAIL = 0.12  # a detail, such as a handle, spreads over less than this share of the whole
+_MAIN_SHARE = 0.25
 
 
 def feature_faces(hit: Hit, feature: Feature, meshes: Sequence[Placed]) -> Mask:
@@ -23,16 +25,23 @@ def feature_faces(hit: Hit, feature: Feature, meshes: Sequence[Placed]) -> Mask:
 
     "auto" takes a detail whole, whether loose or welded on, and else the face up to its creases.
     """
-    mesh = hit.placed.mesh
     if feature == "flat":
-        return topology.flat_region(mesh, hit.face)
-    if feature != "smooth":
-        for labelling in (topology.loose_pieces, topology.bulges):
-            labels = labelling(mesh)
-            faces = labels == labels[hit.face]
-            if feature == "piece" or _is_detail(hit.placed, faces, meshes):
-                return faces
-    labels = topology.smooth_regions(mesh)
+        return topology.flat_region(hit.placed.mesh, hit.face)
+    piece, bulge, smooth = (
+        partial(_region, labelling, hit)
+        for labelling in (topology.loose_pieces, topology.bulges, topology.smooth_regions)
+    )
+    if feature != "auto":
+        return piece() if feature == "piece" else smooth()
+    if _is_detail(hit.placed, piece(), meshes):
+        # A lever is wanted without its back plate, but one rib of a grip is not wanted alone.
+        lever, whole = (piece_of(hit.placed, faces()).area for faces in (bulge, piece))
+        return bulge() if lever >= _MAIN_SHARE * whole else piece()
+    return bulge() if _is_detail(hit.placed, bulge(), meshes) else smooth()
+
+
+def _region(labelling: Callable[[Mesh], Indices], hit: Hit) -> Mask:
+    labels = labelling(hit.placed.mesh)
     return labels == labels[hit.face]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from synoptic.agent.body import Body
-from synoptic.agent.channels import Fade, Track
+from synoptic.agent.channels import Fade, Spring, Track
 from synoptic.agent.hands import RELAXED, Side, finger_frames
 from synoptic.agent.kinematics.arm import (
     RANGES,
@@ -57,6 +57,7 @@ class ArmChannels:
         self.stretch = 0.0  # over 1, the anchor is out of reach
         self.fingers = Track((RELAXED, finger_frames(body, self.name, RELAXED)))
         self._body = body
+        self._aside = Spring(30.0)
         self._swivel_offset = 0.0
 
     @property
@@ -73,7 +74,9 @@ class ArmChannels:
         self.path.hold(self.angles)
         self.working.cut_in()
 
-    def advance(self, chest: Chest, lean: Lean, seated: float, swing: float) -> Sequence[float]:
+    def advance(
+        self, chest: Chest, lean: Lean, seated: float, swing: float, aside: float
+    ) -> Sequence[float]:
         self.fingers.advance()
         working, carrying = self.working.advance(), self.carrying.advance()
         wanted = self.path.advance()
@@ -86,6 +89,7 @@ class ArmChannels:
                 idle[3] += 1.3 * seated * (1 - seated)  # round the thigh, not through it
                 idle[5] += 2.0 * seated * (1 - seated)
             idle[2] += swing - 0.25 * abs(swing)
+            idle[3] += self._aside.toward(aside)
             idle[5] += 0.45 * (swing + abs(swing))
             if carrying:
                 idle = blend(idle, kept_level(self.carry, lean), carrying)

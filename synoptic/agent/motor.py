@@ -22,7 +22,7 @@ from synoptic.agent.kinematics.trunk import (
     carriage_of,
     pose_trunk,
 )
-from synoptic.agent.kinematics.vectors import LEFT, RIGHT, clamp, moved
+from synoptic.agent.kinematics.vectors import LEFT, RIGHT, clamp, dot, minus, moved
 from synoptic.agent.walking.gait import Gait, Root
 from synoptic.geometry.frames import Array
 from synoptic.sim.actor import TICK_S
@@ -83,11 +83,15 @@ class Motor:
         splay = clamp(1.2 * lean.crouch, 0.0, 0.22)
         arms, legs, fingers = {}, {}, {}
         for each, channels in self.arms.items():
-            chest = chest_of(height, trunk, each)
-            angles = channels.advance(chest, lean, seat.share, -each * 0.9 * stride * loose)
-            arms[each], fingers[each] = pose_arm(chest, height, angles), channels.fingers.value[1]
             hip = moved(trunk.pelvis, trunk.axes[0][0], each * HIP_X * height)
-            legs[each] = pose_leg(height, hip, hips[2], feet[each], -each * splay)
+            leg = legs[each] = pose_leg(height, hip, hips[2], feet[each], -each * splay)
+            chest = chest_of(height, trunk, each)
+            # A hanging hand gives way to a thigh that steps out.
+            knee_out = dot(minus(leg.knee, chest.origin), chest.axes[0]) / height - 0.05
+            aside = clamp(1.4 * knee_out - 2 * lean.crouch, 0.0, 0.4) * (1 - seat.share)
+            swing = -each * 0.9 * stride * loose
+            angles = channels.advance(chest, lean, seat.share, swing, aside)
+            arms[each], fingers[each] = pose_arm(chest, height, angles), channels.fingers.value[1]
         gaze = self.gaze.advance(trunk, self.root.ahead(30)[2])
         self.pose = bone_matrices(height, root, trunk, gaze, arms, legs, fingers)
         return self.pose

@@ -22,7 +22,7 @@ def hanging(body: Body, lean: Lean, m: Maths = ONE) -> ArmAngles:
         -0.2 + 0.25 * low,
         0.28 + 3.6 * m.clip(lean.crouch, 0.0, 1.0),
         0.15,
-        0.05,
+        -0.06,
         -0.05,
     )
 

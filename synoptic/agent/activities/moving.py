@@ -58,7 +58,7 @@ def play_path(
     curl: Array,
     anchor: Anchor | None = None,
     leans: bool = True,
-    curl_span: tuple[float, float] = (0.1, 0.65),
+    curl_span: tuple[float, float] = (0.05, 0.45),
 ) -> Iterator[None]:
     """From the pose that the arm is really in, which may differ a little from the one planned."""
     motor, side = situation.motor, path.move.side
@@ -80,7 +80,7 @@ def play_path(
     arm.swivel.hold(path.move.end.swivel)
     if anchor:
         arm.anchor = anchor
-        anchor.pull.play([smoothstep((share - 0.5) / 0.4) for share in shares.tolist()])
+        anchor.pull.play([smoothstep((share - 0.8) / 0.2) for share in shares.tolist()])
     try:
         yield from wait(len(poses), request)
     finally:
@@ -163,7 +163,7 @@ def withdraw(situation: Situation, side: int, request: Request | None = None) ->
         motor.gaze.point = None
     motor.gaze.held = None
     yield from play_path(
-        situation, path, request, arm.curl if held else RELAXED, None, leans, (0.4, 0.95)
+        situation, path, request, arm.curl if held else RELAXED, None, leans, (0.55, 1.0)
     )
     arm.working.on = False
     if held:

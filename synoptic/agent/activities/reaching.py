@@ -43,13 +43,17 @@ from synoptic.sim.requests import Grasp, Place, Release, Request, Rest, ToMouth,
 def reach_for(situation: Situation, request: Touch | Place) -> Activity:
     side, motor = side_of(request.limb), situation.motor
     errand = Errand.of(situation, request, request.upcoming)
-    yield from come_to_rest(situation)
-    if -side in situation.busy and not motor.walking and (reach := errand.in_place(may_lean=False)):
+    yield from come_to_rest(situation, in_stride=True)
+    if (
+        -side in situation.busy
+        and not motor.root.remaining
+        and (reach := errand.in_place(may_lean=False))
+    ):
         with using_arm(situation, side):
             yield from let_go(situation, side)
             yield from _arrive(situation, reach, request, leans=False)
         return None
-    while -side in situation.busy or motor.walking:
+    while -side in situation.busy or motor.root.remaining:
         yield
     with using_arm(situation, side):
         if situation.is_anchored(side):
@@ -64,7 +68,9 @@ def reach_for(situation: Situation, request: Touch | Place) -> Activity:
             yield from withdraw(situation, side)
             sight = vec3(found.hand[:3, 3])
             if failure := (
-                yield from walk_to(situation, found.root, errand.subjects[0][1], sight=sight)
+                yield from walk_to(
+                    situation, found.root, errand.subjects[0][1], sight=sight, in_stride=True
+                )
             ):
                 return failure
         yield from _arrive(situation, found, request)

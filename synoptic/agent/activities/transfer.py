@@ -77,7 +77,9 @@ def _go(situation: Situation, request: Transfer) -> Activity:
             f"body would be {goal * 100:.0f} cm inside something. Paint it farther from the object."
         )
         return Failure("no-room", sentence, tuple(ids))
-    failure = yield from walk_to(situation, goal, name, floor, request, vec3(sight))
+    failure = yield from walk_to(
+        situation, goal, name, floor, request, vec3(sight), situation.foreseen is not None
+    )
     return Failure(failure.code, failure.sentence, tuple(ids)) if failure else None
 
 

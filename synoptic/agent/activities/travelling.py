@@ -37,8 +37,12 @@ def walk_to(
     floor: FloorMap | None = None,
     request: Request | None = None,
     sight: V | None = None,
+    in_stride: bool = False,
 ) -> Activity:
-    """The goal is x, y and a heading. `sight` is what to look at on arriving."""
+    """The goal is x, y and a heading. `sight` is what to look at on arriving.
+
+    With `in_stride` it ends as the last foot comes up, so that a reach can start meanwhile.
+    """
     motor, start = situation.motor, situation.root
     if math.dist(start[:2], goal[:2]) < 1e-6 and abs(wrapped(goal[2] - start[2])) < 1e-6:
         return None
@@ -63,8 +67,9 @@ def walk_to(
             if motor.root.remaining < _LOOK_AHEAD_TICKS:
                 motor.gaze.point = sight
             yield
-        while motor.walking:
-            yield
+        if not in_stride:
+            while motor.walking:
+                yield
     finally:
         situation.travelling = False
         _slow_to_a_stop(situation)
@@ -96,10 +101,15 @@ def _slow_to_a_stop(situation: Situation) -> None:
         track.play([Lean(*row) for row in rows] if track is motor.lean else rows)
 
 
-def come_to_rest(situation: Situation) -> Iterator[None]:
+def come_to_rest(situation: Situation, in_stride: bool = False) -> Iterator[None]:
     """Waits for whatever the legs are in the middle of."""
     motor = situation.motor
-    while situation.travelling or motor.walking or motor.seat.remaining or _feet_moving(situation):
+    while (
+        situation.travelling
+        or (motor.root.remaining if in_stride else motor.walking)
+        or motor.seat.remaining
+        or _feet_moving(situation)
+    ):
         yield
     if (
         motor.placed_feet

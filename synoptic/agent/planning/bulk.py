@@ -41,6 +41,16 @@ _TRUNK = (  # bone, height above its origin, half width, radius
     (3, 0.010, 0.084, 0.060),
     (3, 0.050, 0.098, 0.048),
 )
+_STANDING = (  # where the body will be when it straightens up and steps: out, ahead, up, radius
+    ("overhead", 0.0, 0.0, 0.94, 0.06),
+    ("overhead", 0.0, 0.0, 0.76, 0.06),
+    ("upright", 0.03, 0.0, 0.62, 0.06),
+    ("upright", 0.04, 0.0, 0.52, 0.06),
+    ("upright", 0.16, 0.0, 0.49, 0.025),
+    ("upright", 0.16, 0.01, 0.42, 0.03),
+    ("stride", 0.054, 0.035, 0.43, 0.044),
+    ("stride", 0.058, 0.07, 0.33, 0.038),
+)
 _FLOOR, _LEGS, _ARMS, _JOINTS = 13, {LEFT: 16, RIGHT: 19}, {LEFT: 22, RIGHT: 28}, 34
 
 
@@ -195,14 +205,10 @@ class Spheres:
             (0.0, 0.11, 0.032),
         ):
             self._add("head", 0, radius, {9: 1.0, 11: above * height, 12: ahead * height})
-        for out, up, radius in (
-            (0, 0.94, 0.06),
-            (0, 0.76, 0.06),
-            (1, 0.44, 0.02),
-            (-1, 0.44, 0.02),
-        ):
-            weights = {_FLOOR: 1.0, _FLOOR + 1: out * 0.145 * height, _JOINTS: up * height}
-            self._add("upright", 0, radius, weights)  # where it will be once it straightens up
+        for kind, out, ahead, up, radius in _STANDING:
+            for side in (LEFT, RIGHT) if out else (0,):
+                weights = {_FLOOR: 1.0, _FLOOR + 1: side * out * height, _FLOOR + 2: ahead * height}
+                self._add(kind, 0, radius, weights | {_JOINTS: up * height})
 
     def _add_limbs(self, side: int, hand: Array) -> None:
         leg, arm, height = _LEGS[side], _ARMS[side], self._height

@@ -60,7 +60,7 @@ def hand_spheres(body: Body, side: Side, curl: Array) -> Array:
     points, radii = digit_points(body, side, curl)
     digits = np.concatenate([points, np.broadcast_to(radii[..., None], (5, 4, 1))], axis=-1)
     palm = np.column_stack([_PALM, np.full(len(_PALM), PALM_RADIUS)]) * body.height_m
-    return np.vstack([palm[[0, 2, 4, 6, 8]], digits[:, 1:].reshape(-1, 4)])
+    return np.vstack([palm[[0, 2, 4, 6, 8]], digits.reshape(-1, 4)])
 
 
 def find_grips(
@@ -183,7 +183,10 @@ def _fit_fingers(
 
     fits = room_at(world) > -_SINK_M + 0.001
     earlier = world[:, :, :6, :, 2:] - 0.022 * approaches.T[..., None, None, None]
-    reluctance = np.abs(_RUNGS[:6, None] - 0.13) * 1.5 + 1.5 * (room_at(earlier) < -_SINK_M)
+    easiest = (0.13, 0.13, 0.13, 0.13, 0.375 if closes else 0.0)
+    reluctance = np.abs(_RUNGS[:6, None] - easiest) * (1.5, 1.5, 1.5, 1.5, 4.0) + 1.5 * (
+        room_at(earlier) < -_SINK_M
+    )
     reluctance[:, :5] += 0.2 * ~fits[:, 1:6]
     reluctance[~fits[:, :6]] = np.inf
     opened = reluctance.argmin(axis=1)

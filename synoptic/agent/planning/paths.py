@@ -28,11 +28,11 @@ from synoptic.geometry.frames import Array, unit
 from synoptic.model.steps import Easing, ease
 from synoptic.sim.actor import TICK_S
 
-_KNOTS, _SAMPLES = 6, 26
+_KNOTS, _SAMPLES, _CLOSE_SAMPLES = 6, 24, 120
 _BOUNDS = np.hstack([BOUNDS[:, 3:7], np.array(RANGES).T])
 _SCALES = np.array([0.02, 0.12, 0.08, 0.1, 0.08, 0.08, 0.2, 0.2, 0.2, 0.25, 0.3, 0.25, 0.15])
 _LEAN_SHARES = np.array([0.0, 0.04, 0.3, 0.7, 0.96, 1.0])
-_GOOD_ENOUGH = 1.5
+_GOOD_ENOUGH = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,25 +96,29 @@ class Path:
 
 def find_path(move: Move, rng: np.random.Generator) -> Path:
     residuals = _Judge(move)
-    best: tuple[float, Path] | None = None
-    for count, refined, rounds in ((6, 1, 4), (20, 3, 7), (40, 4, 10)):
-        knots = _guess(move, rng, count)
-        outcome = judge(_problem(move, residuals, knots), knots)
-        costs = outcome.costs + 0.01 * (np.diff(knots / _SCALES, axis=1) ** 2).sum(axis=(1, 2))
-        order = np.argsort(costs)[:refined]
-        knots, faults, costs = knots[order], outcome.faults[order], outcome.costs[order]
-        if costs[0] > _GOOD_ENOUGH or faults[0, :, 0].max() > 0.002:
-            outcome = descend(_problem(move, residuals, knots), knots, rounds, _GOOD_ENOUGH)
-            knots, faults, costs = outcome.knots, outcome.faults, outcome.costs
+    tried: list[tuple[float, Path]] = []
+
+    def look_closely(knots: Array, costs: Array) -> Path:
+        """Often enough that no finger can pass through a thin bar between two looks."""
+        faults = residuals.faults((_basis(_CLOSE_SAMPLES) @ knots).transpose(2, 0, 1)[:, None])
         for each, fault, cost in zip(knots, faults, costs, strict=True):
             depth_m, *where = fault[fault[:, 0].argmax()]
-            rank = cost + 3000 * max(depth_m - 0.002, 0)
-            if best is None or rank < best[0]:
-                best = rank, Path(move, each, float(depth_m), np.array(where))
-        if best and best[1].clear:
+            rank = cost + 1e4 * max(depth_m - 0.002, 0)
+            tried.append((rank, Path(move, each, float(depth_m), np.array(where))))
+        return min(tried, key=lambda entry: entry[0])[1]
+
+    for count, refined, rounds in ((6, 1, 3), (20, 3, 6), (40, 5, 9)):
+        knots = _guess(move, rng, count)
+        costs = judge(_problem(move, residuals, knots), knots).costs
+        detours = 0.01 * (np.diff(knots / _SCALES, axis=1) ** 2).sum(axis=(1, 2))
+        order = np.argsort(costs + detours)[:refined]
+        knots, costs = knots[order], costs[order]
+        if costs[0] < _GOOD_ENOUGH and (best := look_closely(knots[:1], costs[:1])).clear:
             break
-    assert best
-    return best[1]
+        outcome = descend(_problem(move, residuals, knots), knots, rounds, _GOOD_ENOUGH / 2)
+        if (best := look_closely(outcome.knots, outcome.costs)).clear:
+            break
+    return best
 
 
 def _problem(move: Move, residuals: "_Judge", knots: Array) -> Problem:
@@ -135,49 +139,55 @@ class _Judge:
         )
         leans = np.abs(move.end.pose[:4] - move.start.pose[:4]).max() > 0.03
         others = ~spheres.of(
-            "upright", "foot", "shin", *(("belly", "thigh") * bool(move.bulk.knees))
+            "upright",
+            "overhead",
+            "stride",
+            "foot",
+            "shin",
+            *(("belly", "thigh") * bool(move.bulk.knees)),
         )
         self._exposed = np.flatnonzero(others if leans else own_arm | spheres.of("head", "chest"))
         self._radii = spheres.radii[self._exposed, None, None, None].astype(np.float32)
         centres = move.centres(np.array([move.start.pose, move.end.pose]).T[:, None, None])[0]
         self._ends = centres[:, self._exposed]
         self._end_room = self._room(self._ends)
-        self._least_room = np.minimum(self._end_room.min(axis=-1, keepdims=True), 0)
-        end_gaps = spheres.gaps(centres).min(axis=-1, keepdims=True)
-        self._least_gaps, self._wanted_gaps = (
-            np.minimum(end_gaps, 0),
-            np.minimum(end_gaps - 0.006, 0.015),
-        )
+        self._end_gaps = spheres.gaps(centres).min(axis=-1, keepdims=True)
 
     def _room(self, centres: Array) -> Array:
         return np.minimum(clearances(self._move.obstacles, centres), centres[2]) - self._radii
+
+    def _expected_room(self, centres: Array) -> Array:
+        """What touches at an end cannot be asked to keep its distance until it has left."""
+        x, y, z = centres[:, :, :1, :, :, None] - self._ends[..., None, :]
+        rising = np.minimum(self._end_room, 0.015)[..., None, :] + 0.2 * np.sqrt(
+            x * x + y * y + z * z
+        )
+        return np.minimum(rising[..., 0], rising[..., 1])
 
     def __call__(self, values: Array) -> tuple[Array, Array]:
         move = self._move
         centres, arm = move.centres(values)
         exposed = centres[:, self._exposed]
-        room, gaps = self._room(exposed), move.bulk.spheres.gaps(centres)
-        # What touches at an end cannot be asked to keep its distance until it has left.
-        wanted = np.float32(0.025)
-        for end in (slice(0, 1), slice(1, 2)):
-            x, y, z = exposed[:, :, :1] - self._ends[..., end]
-            gone = np.sqrt(x * x + y * y + z * z)
-            wanted = np.minimum(
-                wanted, np.minimum(self._end_room[..., end], 0.02) - 0.004 + 0.12 * gone
-            )
+        wanted = np.minimum(self._expected_room(exposed) - 0.006, 0.028)
+        apart = np.minimum(self._end_gaps - 0.006, 0.015)
         rows = [
-            45 * soft_excess(wanted - room, 0.003),
-            40 * soft_excess(self._wanted_gaps - gaps, 0.004),
+            45 * soft_excess(wanted - self._room(exposed), 0.003),
+            40 * soft_excess(apart - move.bulk.spheres.gaps(centres), 0.004),
         ]
         if move.level is not None:
-            upward = sum(
-                axis[2] * part for axis, part in zip(arm.hand[1:], move.level, strict=True)
-            )
-            rows.append(1.5 * (1 - upward)[None])
-        depths = (self._least_room - room)[:, 0]
+            parts = zip(arm.hand[1:], move.level, strict=True)
+            rows.append(1.5 * (1 - sum(axis[2] * part for axis, part in parts))[None])
+        return np.concatenate(rows, dtype=np.float32), np.zeros((values.shape[2], 0))
+
+    def faults(self, values: Array) -> Array:
+        """(paths, samples, 4): how much deeper into something it is than it has to be, and where."""
+        centres = self._move.centres(values)[0]
+        exposed = centres[:, self._exposed]
+        depths = (np.minimum(self._expected_room(exposed), 0.001) - self._room(exposed))[:, 0]
+        overlaps = np.minimum(self._end_gaps, 0) - self._move.bulk.spheres.gaps(centres) - 0.003
         deepest = np.take_along_axis(exposed[:, :, 0], depths.argmax(axis=0)[None, None], axis=1)
-        depth = np.maximum(depths.max(axis=0), (self._least_gaps - gaps)[:, 0].max(axis=0) - 0.003)
-        return np.concatenate(rows, dtype=np.float32), np.stack([depth, *deepest[:, 0]], axis=-1)
+        depth = np.maximum(depths.max(axis=0), overlaps[:, 0].max(axis=0))
+        return np.stack([depth, *deepest[:, 0]], axis=-1)
 
 
 def _guess(move: Move, rng: np.random.Generator, count: int) -> Array:
@@ -210,7 +220,8 @@ def _backed_off(move: Move, end: End, leans: Array, wild: Array, rng: np.random.
     homeward = unit((np.array(arm.shoulder) - wrist) * (1, 1, 0.1))
     near = unit(end.away + wild * (0.5 * homeward + rng.normal(0, 0.3, (count, 3))))
     near *= 0.028 * height * rng.uniform(0.7, 1.3, (count, 1))
-    far = near * 1.3 + homeward * height * rng.uniform(0.04, 0.13, (count, 1))
+    far = near * rng.uniform(1.0, 2.4, (count, 1))
+    far += homeward * height * rng.uniform(0.06, 0.17, (count, 1))
     far += wild * rng.normal(0, 0.025 * height, (count, 3))
     targets = wrist + np.stack([near, far], axis=1)
     trunk = move.bulk.trunk(*move.root, Lean(*np.moveaxis(leans, -1, 0)))

@@ -37,7 +37,15 @@ BOUNDS = np.array(
     ]
 )
 _LOW, _HIGH = np.array(RANGES[2:]).T[..., None, None, None]
-_MARGINS = {"head": 0.045, "foot": 0.035, "forearm": 0.009, "upper_arm": 0.014, "upright": 0.01}
+_MARGINS = {
+    "head": 0.045,
+    "foot": 0.035,
+    "forearm": 0.009,
+    "upper_arm": 0.014,
+    "upright": 0.02,
+    "stride": 0.01,
+    "overhead": 0.01,
+}
 
 
 class Fault(IntEnum):
@@ -81,13 +89,21 @@ class Judge:
         placed = (spheres.sides == task.side) | bool(task.other_hand)
         skipped = spheres.of("hand") & placed
         if task.bulk.knees:
-            skipped |= spheres.of("belly", "thigh", "shin", "foot", "upright")
+            skipped |= spheres.of("belly", "thigh", "shin", "foot", "upright", "overhead", "stride")
+        if not task.may_lean:
+            skipped |= spheres.sides != task.side
+            skipped |= spheres.of("thigh", "shin", "foot")
         self._exposed = np.flatnonzero(~skipped)
         kinds = spheres.kinds[self._exposed]
         self._radii = spheres.radii[self._exposed, None, None, None].astype(np.float32)
         margins = np.array([_MARGINS.get(kind, 0.025) for kind in kinds]) * height
         self._margins = margins[:, None, None, None].astype(np.float32)
-        self._real = kinds != "upright"
+        self._real = kinds != "overhead"
+        self._legs = np.flatnonzero(spheres.of("foot", "shin"))
+        self._leg_room = spheres.radii[self._legs, None, None, None] + 0.02 * height
+        last, moving = task.hands.shape[1] - 1, task.obstacles.moving()
+        shifted = [np.clip(np.add(moments, shift), 0, last).tolist() for shift in (-2, 2)]
+        self._sweeping = [moving.at(each) for each in shifted] if moving.members else []
         self._in_air = ~np.isin(kinds, ("foot", "shin"))
         near = spheres.probe_kinds == "upper_arm"
         self._self_margins = np.where(near, 0.002, 0.012)[:, None, None, None].astype(np.float32)
@@ -117,6 +133,10 @@ class Judge:
         hard += [45 * soft_excess(depths + self._margins, 0.012)]
         hard += [60 * soft_excess(self._self_margins - gaps, 0.008)]
         hard += [self._folding(trunk, centres)[None], *self._placing(values, faults)]
+        if self._sweeping:  # a foot stays put while things move on, and lands before they have gone
+            legs = centres[:, self._legs]
+            room = np.minimum(*(clearances(moving, legs) for moving in self._sweeping))
+            hard += [35 * soft_excess(self._leg_room - room, 0.012)]
         ease = self._ease(values, angles, stretch) / math.sqrt(x.shape[-1])
         return np.concatenate([ease, *hard], dtype=np.float32), faults
 
@@ -154,13 +174,14 @@ class Judge:
         flexion, abduction, rotation, _, pronation, wrist, deviation = angles
         to_x, to_y = (self._hand.wrist[0] - x) / height, (self._hand.wrist[1] - y) / height
         sin, cos = np.sin(heading), np.cos(heading)
-        stiff = 5.5 ** (1 - task.spine)
+        stiff = 0.75 * 5.5 ** (1 - task.spine)
         return np.array(
             [
-                crouch * np.where(crouch < 0, 45, 11),
+                np.sqrt(np.hypot(crouch, 0.004) * np.where(crouch < 0, 70, 45)),
+                crouch * 6,
                 stoop * np.where(stoop < 0, 6, stiff),
-                side * 3 * stiff,
-                twist * 1.3 * stiff,
+                side * 4.5 * stiff,
+                twist * 1.8 * stiff,
                 (swivel - 0.35) * 1.3,
                 (stretch - 0.83) * 4,
                 np.minimum(flexion, 0) * 2.5,

@@ -142,6 +142,9 @@ class Obstacles:
             )
         )
 
+    def moving(self) -> "Obstacles":
+        return Obstacles(tuple(each for each in self.members if len(each.to_rest) > 1))
+
     def sharpened(self, points: Array, around_m: float, moment: int = 0) -> "Obstacles":
         """Accurate enough for fingers near these points (n, 3), as things are at that moment."""
         members = []

@@ -57,9 +57,10 @@ class Gait:
         return self._last.side if self._last and not self.settled else 0
 
     def slack_m(self, side: int) -> float:
-        """How much higher than planned a foot in the air may pass."""
+        """How much higher than planned a foot in the air may pass. The hips are down before it is."""
         if self.step and self.step.side == side:
-            return 0.05 * self._height_m * math.sin(math.pi * self.step.done / self.step.ticks)
+            u = self.step.done / self.step.ticks
+            return self._height_m * math.sin(math.pi * u) * (0.1 * (0.85 - u))
         return 0.0
 
     def advance(self, root: Track[Root], tiptoe_rad: float) -> dict[int, Foot]:
@@ -108,8 +109,8 @@ class Gait:
             start.x + (end.x - start.x) * along - math.cos(heading) * out,
             start.y + (end.y - start.y) * along - math.sin(heading) * out,
             heading,
-            (0.015 + 0.004 * step.stride) * self._height_m * arc**0.7,
-            pitch + (0.12 + 0.1 * step.stride) * math.sin(math.pi * min(1.4 * u, 1.0)),
+            (0.014 + 0.006 * step.stride) * self._height_m * arc * (1.25 - 0.25 * arc * arc),
+            pitch + (0.12 + 0.2 * step.stride) * math.sin(math.pi * min(1.3 * u, 1.0)) ** 2,
         )
 
     def _next_step(self, root: Track[Root]) -> _Step | None:

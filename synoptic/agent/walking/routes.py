@@ -38,12 +38,12 @@ class Walker:
 
     def __init__(self, bulk: Bulk, obstacles: Obstacles) -> None:
         spheres = bulk.spheres
-        kept = np.flatnonzero(~spheres.of("upright"))
+        kept = np.flatnonzero(~spheres.of("upright", "overhead"))
         self.height_m, self._obstacles = bulk.body.height_m, obstacles
         self._shapes, self._radii = bulk.standing(DUCKS)[:, kept], spheres.radii[kept]
         self._high = spheres.of("head", "shoulder", "chest")[kept]
         self._outline = np.flatnonzero(
-            spheres.of("foot", "hand")[kept] | (np.arange(len(kept)) % 3 == 1)
+            spheres.of("foot", "hand", "stride")[kept] | (np.arange(len(kept)) % 3 == 1)
         )
 
     def depths(self, roots: Array, ducks: Array | int = 0, outline: bool = False) -> Array:

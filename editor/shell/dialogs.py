@@ -47,13 +47,16 @@ def ask_file_to_write(parent: QWidget, title: str, kind: str, suggestion: Path) 
     if path is None or path.suffix.lower() == suffix:
         return path
     path = path.with_name(path.name + suffix)  # Qt takes the end of "door.v2" for a suffix
-    if path.exists():
-        box = _box(parent, title, f"“{path.name}” already exists. Replace it?")
-        box.setStandardButtons(Button.Yes | Button.No)
-        box.setDefaultButton(Button.No)
-        if _answer(box) != Button.Yes:
-            return None
-    return path
+    question = f"“{path.name}” already exists. Replace it?"
+    return path if not path.exists() or ask_to_replace(parent, question) else None
+
+
+def ask_to_replace(parent: QWidget, question: str) -> bool:
+    box = _box(parent, "Replace the File", question)
+    box.setStandardButtons(Button.Yes | Button.Cancel)
+    box.button(Button.Yes).setText("Replace")
+    box.setDefaultButton(Button.Cancel)
+    return _answer(box) == Button.Yes
 
 
 def ask_to_save(parent: QWidget, name: str) -> Button:

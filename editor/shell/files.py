@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from editor.shell import dialogs, reading
 from editor.shell.samples import is_sample
+from editor.shell.stamps import stamp_of
 from editor.shell.tab import DocumentTab
 from editor.workspace import Workspace
 from synoptic.formats import native
@@ -69,7 +70,7 @@ class Files:
         path = tab.workspace.path
         if path is None or is_sample(path):
             self.save_as(tab, then)
-        else:
+        elif self._may_overwrite(tab, path):
             self._write(tab, path, then)
 
     def save_as(self, tab: DocumentTab, then: Callable[[], object] | None = None) -> None:
@@ -122,6 +123,7 @@ class Files:
         obj = tab.workspace.document.committed
 
         def done(_: None) -> None:
+            tab.stamp = stamp_of(path)
             tab.workspace.mark_saved(obj, path)
             tab.workspace.informed.emit(f"Saved {path.name}")
             self._remember(path)
@@ -135,6 +137,16 @@ class Files:
             failed=self._cannot_save,
             writes=True,
         )
+
+    def _may_overwrite(self, tab: DocumentTab, path: Path) -> bool:
+        # A save that is still under way has changed the stamp itself.
+        if self._window.jobs.writing or stamp_of(path) in (None, tab.stamp):
+            return True
+        question = (
+            f"“{path.name}” has changed on disk since it was opened here. Replace it with this "
+            "version? To keep both, cancel and use Save As."
+        )
+        return dialogs.ask_to_replace(self._window, question)
 
     def _cannot_save(self, message: str) -> None:
         dialogs.tell_failure(self._window, "Cannot Save", message)

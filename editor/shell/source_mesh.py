@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from editor.shell import dialogs, reading
 from editor.shell.banner import Banner
+from editor.shell.stamps import Stamp, stamp_of
 from editor.workspace import Workspace
 from synoptic.formats.importing import SourceScene, read_mesh
 from synoptic.model import Source, Surface
@@ -22,7 +23,7 @@ class SourceMesh(QObject):
         super().__init__(parent)
         self._workspace, self._banner, self._parent = workspace, banner, parent
         self._source: Source | None = None
-        self._checked: tuple[int, int] | None = None
+        self._checked: Stamp | None = None
         self._watcher = QFileSystemWatcher(self)
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._quiet.timeout.connect(self._check)
@@ -85,11 +86,7 @@ class SourceMesh(QObject):
             return
         # Saving often replaces a file, which ends the watch on it but not that on its folder.
         self._watcher.addPaths([str(path), str(path.parent)])
-        try:
-            status = path.stat()
-        except OSError:
-            return
-        if (stamp := (status.st_mtime_ns, status.st_size)) != self._checked:
+        if (stamp := stamp_of(path)) not in (None, self._checked):
             self._checked = stamp
             obj = self._workspace.document.committed
             offer = partial(self._offer, obj.source)

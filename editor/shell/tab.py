@@ -15,6 +15,7 @@ from editor.shell.banner import Banner
 from editor.shell.jobs import JobRunner, ThreadedJobs
 from editor.shell.shelf import TOOLS
 from editor.shell.source_mesh import SourceMesh
+from editor.shell.stamps import stamp_of
 from editor.tools.parts import keep_derived_fresh
 from editor.tools.tool import Tool
 from editor.viewport.widget import Viewport
@@ -44,6 +45,7 @@ class DocumentTab(QWidget):
         super().__init__()
         self.workspace = workspace
         self.origin = origin  # the file that it was opened or imported from
+        self.stamp = stamp_of(workspace.path)  # of its file, as last read or written here
         self.problem_count = 0
         self.jobs = workspace.jobs = ThreadedJobs(runner, workspace.refused.emit)
         self.tools = {kind.id: kind(workspace) for kind in TOOLS}

@@ -10,7 +10,7 @@ from editor.shell import samples
 from editor.workspace import Workspace
 from synoptic.formats import native
 from synoptic.formats.opening import open_object
-from synoptic.model import Draft, Patch, Step
+from synoptic.model import Draft, Patch, Step, SynopticObject
 from synoptic.model.edits.actions import add_action
 from synoptic.model.edits.surfaces import add_surface
 from tests.editor.driving import LEFT, PLAIN, accept, choose_file, named, press, wait_until
@@ -99,6 +99,19 @@ def test_a_save_that_fails_keeps_the_document_open_and_unsaved(designer, tmp_pat
     assert "stick" in messages[1]
     assert designer.window.tabs == [tab]
     assert tab.workspace.modified
+
+
+def test_saving_over_someone_else_s_change_asks_first(at_cupboard):
+    designer, path = at_cupboard, at_cupboard.workspace.path
+    native.save(SynopticObject("Theirs"), path)
+    with designer.answering(press("Cancel")) as messages:
+        designer.keys("Ctrl+S")
+    assert "has changed on disk" in messages[0]
+    assert native.load(path).name == "Theirs"
+    with designer.answering(press("Replace")):
+        designer.keys("Ctrl+S")
+        designer.keys("Ctrl+S")
+    assert native.load(path) == cupboard()
 
 
 def test_a_sample_is_saved_somewhere_else(designer, tmp_path):

@@ -123,7 +123,6 @@ def _readme(hands: _Hands) -> None:
     hands.window.workbench.reset_layout()
     hands.play_until("snack", "from_take_path_at_shelf", 0, 0.95)
     hands.tab.viewport.look_from((-2.8, -2.2, 1.9), (0, -0.55, 0.85))
-    hands.tab.workspace.select("door")
     hands.shoot("editor")
     recording = hands.tab.preview.recording()
     assert recording

@@ -55,7 +55,7 @@ class PreviewPanel(QWidget):
         layout.addWidget(self.verdict)
 
         AgentDrag(self.player, viewport)
-        viewport.canvas.installEventFilter(self)
+        viewport.installEventFilter(self)  # not its canvas: a tool may want Space, as in "20 cm"
         self.transport.timeline.installEventFilter(self)
         self.player.changed.connect(self._refresh)
         self.player.began.connect(self._bring_agent_into_view)

@@ -151,3 +151,13 @@ def test_variables_are_live(designer):
     assert (watch.topLevelItem(0).text(0), watch.topLevelItem(0).text(1)) == ("Snacks eaten", "0")
     play_to_the_end(designer)
     assert watch.topLevelItem(0).text(1) == "1"
+
+
+def test_space_plays_unless_a_tool_is_taking_a_typed_value(at_drawers):
+    designer, player = at_drawers, player_of(at_drawers)
+    designer.click_in_outliner("carcass")
+    designer.pick_tool("move")
+    designer.type("x20 cm")
+    assert (player.active, designer.workspace.document.undo_label) == (False, "Move Carcass")
+    designer.keys("Space")
+    assert player.active

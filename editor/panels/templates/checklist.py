@@ -12,7 +12,10 @@ CAPTIONS: dict[Way, tuple[str, str]] = {
     "joint": ("Hinge", "Click the edge on which it turns, or choose Slide above the viewport"),
     "make-part": ("Pick", "Click the piece of the mesh"),
     "paint": ("Paint", "Click it, or draw round it"),
-    "derive": ("Derive", "Work it out, and keep it up to date"),
+    "derive": (
+        "Derive",
+        "Work it out and keep it up to date. Or draw it with the Stand or Keep Out tool",
+    ),
     "slot": ("Place", "Click a shelf, or any surface that faces up"),
 }
 
@@ -24,7 +27,7 @@ class Item:
     text: str
     done: bool
     optional: bool
-    ways: tuple[Way, ...]  # the best one first
+    way: Way
 
 
 def checklist(obj: SynopticObject) -> list[Item]:
@@ -35,27 +38,27 @@ def checklist(obj: SynopticObject) -> list[Item]:
 
 def next_item(items: list[Item]) -> Item | None:
     """An optional role is only worth a stop when one click fills it."""
-    return next((i for i in items if not i.done and (not i.optional or "derive" in i.ways)), None)
+    return next((i for i in items if not i.done and (not i.optional or i.way == "derive")), None)
 
 
 def _item(obj: SynopticObject, role: Role, needs_joint: bool) -> Item:
     text, done = role.hint, bool(role.targets)
     if done:
         text = ", ".join(obj.by_id[target].name for target in role.targets)
-    ways: tuple[Way, ...] = ("paint",)
+    way: Way = "paint"
     if role.kind == "part":
-        ways = ("joint",) if needs_joint else ("make-part",)
+        way = "joint" if needs_joint else "make-part"
         if needs_joint and any(part.joint is None for part in obj.bound(Part, role.id)):
             text, done = f"{text} still needs a hinge or a slide.", False
     elif role.kind == "slot":
-        ways = ("slot",)
+        way = "slot"
         if done and not any(slot.content for slot in obj.bound(Slot, role.id)):
             text = f"{text}. Nothing is in it yet: select it, and choose its content in Properties."
     elif done and not any(surface.patches for surface in obj.bound(Surface, role.id)):
         text, done = f"{text} is empty.", False
     elif can_derive(obj, role):
-        ways = ("derive", "paint")
-    return Item(role.id, role.name, text, done, role.optional, () if done else ways)
+        way = "derive"
+    return Item(role.id, role.name, text, done, role.optional, way)
 
 
 def start(workspace: Workspace, role_id: str, way: Way) -> None:

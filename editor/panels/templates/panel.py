@@ -83,17 +83,15 @@ class TemplatesPanel(CardList):
         elif is_next:
             icon, color = "mdi6.arrow-right-circle", "accent_text"
         optional = "Optional. " if item.optional and not item.done else ""
-        brief = item.done or is_next
+        brief = is_next or (item.done and item.text != item.name)
         card = Card(icon, color, title=item.name, text=optional + item.text if brief else "")
         card.setToolTip(as_tooltip(optional + item.text))
         card.chosen.connect(partial(self.workspace.select, item.role_id))
-        for way in item.ways[::-1]:
-            caption, tip = CAPTIONS[way]
-            begin = partial(start, self.workspace, item.role_id, way)
-            button = card.add_button(
-                caption, begin, primary=is_next and way == item.ways[0], tip=tip
-            )
-            button.setObjectName(f"{way}:{item.role_id}")
+        if not item.done:
+            caption, tip = CAPTIONS[item.way]
+            begin = partial(start, self.workspace, item.role_id, item.way)
+            button = card.add_button(caption, begin, primary=is_next, tip=tip)
+            button.setObjectName(f"{item.way}:{item.role_id}")
         return card
 
     def _gallery(self) -> QWidget:

@@ -5,7 +5,6 @@ python scripts/motion_report.py --sample door --action open --seeds 3
 
 import json
 import multiprocessing
-import os
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -23,6 +22,7 @@ from synoptic.errors import SynopticError
 from synoptic.formats.opening import open_object
 from synoptic.model import Action, SynopticObject
 from synoptic.rehearsal.rehearsal import Plan
+from synoptic.threads import use_one_blas_thread
 
 SAMPLES = Path(__file__).resolve().parents[1] / "samples"
 HEIGHTS_M = (1.20, 1.50, 1.75, 2.00)
@@ -43,10 +43,7 @@ def _run(job: Job) -> Trial:
 
 
 def _trials(work: Sequence[Job], jobs: int) -> Iterator[Trial]:
-    if jobs == 1:
-        yield from map(_run, work)
-        return
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each worker has a core to itself
+    use_one_blas_thread()  # for the workers: numpy is already loaded here, so one job gets one too
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"))
     try:
         yield from pool.map(_run, work)

@@ -20,14 +20,14 @@ from synoptic.geometry.view import View
 from synoptic.progress import Progress, silent
 from synoptic.rehearsal.frame import Frame
 from synoptic.rehearsal.pictures.camera import Size, framing
-from synoptic.rehearsal.pictures.shots import extent, picture_of_frame
-from synoptic.sim.actor import TICK_S
+from synoptic.rehearsal.pictures.render import Camera
+from synoptic.rehearsal.pictures.shots import extent, meshes_of
 
 if TYPE_CHECKING:
     from synoptic.rehearsal.rehearsal import Recording
 
-_TICKS_A_PICTURE = 3  # 50 ms, which a GIF's hundredths of a second give exactly
-_MOST_PICTURES = 600
+_TICKS_A_PICTURE = 4
+_MOST_PICTURES = 450
 _END_PAUSE_MS = 700
 _AZIMUTHS_RAD = np.radians([55, -55, 75, -75, 35, -35])
 _ELEVATION_RAD = math.radians(14)
@@ -50,18 +50,20 @@ def write_video(
     step = _TICKS_A_PICTURE * math.ceil(len(recording.frames) / _TICKS_A_PICTURE / _MOST_PICTURES)
     frames = recording.frames[::-step][::-1]
     view = _clearest_view(frames[:: len(frames) // 40 + 1] + frames[-1:], size)
+    camera = Camera(view, extent(frames[-1:]).mean(axis=0))
 
     # One palette and no dithering: what stands still then stays the same, and is stored only once.
     progress(0, "Choosing colours")
     some = np.unique(np.linspace(0, len(frames) - 1, 5).astype(int)).tolist()
-    drawn = {index: picture_of_frame(frames[index], view, skin) for index in some}
+    drawn = {index: camera.shoot(meshes_of(frames[index], skin)) for index in some}
     palette = _palette(list(drawn.values()))
     pictures = []
     for index, frame in enumerate(frames):
         progress(index / len(frames), "Drawing the video")
-        picture = drawn.get(index) or picture_of_frame(frame, view, skin)
+        picture = drawn.get(index) or camera.shoot(meshes_of(frame, skin))
         pictures.append(_in_palette(picture, palette))
-    durations_ms = [round(step * TICK_S * 1000)] * (len(pictures) - 1) + [_END_PAUSE_MS]
+    # A GIF counts in hundredths of a second. Rounding the times, not the gaps, keeps it in step.
+    durations_ms = [*np.diff([10 * round(100 * f.time_s) for f in frames]).tolist(), _END_PAUSE_MS]
     file = io.BytesIO()
     pictures[0].save(
         file, "GIF", save_all=True, append_images=pictures[1:], duration=durations_ms, loop=0
@@ -99,7 +101,10 @@ def _palette(pictures: Sequence[Image.Image]) -> NDArray[np.uint8]:
 
 def _in_palette(picture: Image.Image, palette: NDArray[np.uint8]) -> Image.Image:
     """Pillow's own look-up drops the low bits of each colour, which bands soft shadows."""
-    colors, index = np.unique(_packed(picture), return_inverse=True)
+    pixels = _packed(picture)
+    runs = np.flatnonzero(np.diff(pixels, prepend=pixels[0] ^ 1))
+    colors, of_run = np.unique(pixels[runs], return_inverse=True)
+    index = np.repeat(of_run, np.diff(runs, append=len(pixels)))
     nearest = np.asarray(KDTree(palette).query(_unpacked(colors))[1], np.uint8)
     indexed = Image.fromarray(nearest[index].reshape(picture.height, picture.width))
     indexed.putpalette(palette.tobytes())

@@ -197,7 +197,7 @@ def test_a_video_runs_in_real_time_and_shows_movement(tmp_path):
             (np.asarray(f.convert("RGB")), f.info["duration"])
             for f in ImageSequence.Iterator(video)
         ]
-    assert sum(duration for _, duration in shown[:-1]) == pytest.approx(TICKS / 60 * 1000, abs=50)
+    assert sum(duration for _, duration in shown[:-1]) == pytest.approx(TICKS / 60 * 1000, abs=70)
     assert (shown[0][0] != shown[-1][0]).any(axis=2).mean() > 0.03
     assert all(((pixels[..., 2] > 150) & (pixels[..., 0] < 60)).any() for pixels, _ in shown)
 

@@ -18,6 +18,7 @@ from synoptic.geometry.view import View
 from synoptic.model import Surface, SynopticObject
 from synoptic.model.surfaces import Patch
 from synoptic.rehearsal.pictures import framing, picture_of_object, render, strip
+from synoptic.rehearsal.pictures.render import Camera
 from tests.figure.made_up import ARMS_DOWN, posed, recorded, skin_vertices, still, thing
 
 BODIES = [Body(1.1, 0), Body(), Body(2.05, 1)]
@@ -129,3 +130,15 @@ def test_a_strip_has_a_row_for_each_side():
     assert 20 < (first != last).any(axis=2).sum() < (first != other_side).any(axis=2).sum()
     with pytest.raises(SynopticError, match=r"lasts 0\.15 s"):
         strip(recording, start_s=3)
+
+
+def test_a_camera_that_redraws_only_what_moved_gives_what_a_fresh_one_does():
+    wall = placed(box((-1, 0.3, 0), (2, 0.4, 2)))
+    view, subject = View.looking_at((0, -5, 2), (0, 0, 1), (120, 90)), np.array([0, 0, 1.0])
+    camera = Camera(view, subject)
+    for x, arms in ((-0.6, 0), (-0.4, 40), (0.5, 80)):
+        meshes = wall + placed(
+            *mannequin(Body()).posed(posed(at=(x, -0.2, 0), UpperArm=[("x", arms)]))
+        )
+        again, fresh = (np.asarray(c.shoot(meshes), int) for c in (camera, Camera(view, subject)))
+        assert np.abs(again - fresh).max() <= 2

@@ -322,3 +322,20 @@ def test_scattered_points_leave_no_gap(seed):
     assert shares.min() >= -1e-9
     spots = np.vstack([rng.dirichlet((0.4, 0.4, 0.4), 200) @ triangle, triangle])
     assert KDTree(shares @ triangle).query(spots)[0].max() <= 1.3 * 0.05
+
+
+def test_a_bar_in_the_knuckles_is_as_deep_as_the_bar_and_not_as_the_fingers_are_long():
+    x, y, z = T_POSE[BONE["LeftIndexProximal"], :3, 3]
+    bar = cylinder(0.01, 0.2).transformed(
+        translation((x, y + 0.1, z - 0.004)) @ rotation((1, 0, 0), math.pi / 2)
+    )
+    assert 0.015 < depth_of(bar).value < 0.032
+
+
+@pytest.mark.parametrize("depth_mm", [2, 6, 9])
+def test_a_bar_across_the_palm(depth_mm):
+    lying = translation(PALM + np.array([0, 0.18, depth_mm * MM - 0.012])) @ rotation(
+        (1, 0, 0), math.pi / 2
+    )
+    found = depth_of(cylinder(0.012, 0.2).transformed(lying)).value / MM
+    assert found == pytest.approx(depth_mm, abs=1)

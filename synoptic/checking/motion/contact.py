@@ -2,20 +2,23 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from synoptic.agent.body_surfaces import FINGERTIP_SHAPES, touching_surfaces
 from synoptic.agent.flesh import PALM_RADIUS
 from synoptic.agent.skeleton import BONE_NAMES
-from synoptic.checking.motion.reading import Reading, Track, worst
+from synoptic.checking.motion.reading import Reading, Track, changing, undone, worst
 from synoptic.checking.motion.solids import part_label, solid_of
 from synoptic.geometry.distances import distances_to_mesh, nearest_on_segments
-from synoptic.geometry.frames import Array, transform_points, unit
-from synoptic.model import Part, Surface
-from synoptic.rehearsal.frame import Contact, ObjectPose
+from synoptic.geometry.frames import Array, unit
+from synoptic.geometry.mesh import Mesh
+from synoptic.model import Surface, SynopticObject
+from synoptic.rehearsal.frame import Contact
 
-_STILL_M, _STILL_RAD = 0.0001, 0.001  # a hand that has moved less on the part is not measured anew
+_STILL_M = 0.0002  # a hand that has moved less on the part is not measured anew
+_LEVER_M = 0.05  # at which a turn of the hand counts as a move
 _LIFT_M = 0.001
 
 
@@ -26,41 +29,40 @@ def hand_contact(track: Track) -> tuple[Reading, Reading]:
 
 
 def _readings(track: Track) -> Iterator[tuple[Reading, Reading]]:
-    last: dict[Contact, tuple[Array, Array]] = {}
-    for frame in track.frames:
-        agent = frame.agents[track.agent]
-        for contact in agent.contacts:
-            if not contact.limb.endswith("hand"):
-                continue
-            held = next(pose for pose in frame.objects if pose.id == contact.instance)
-            surface = held.obj.get(Surface, contact.surface)
-            (own,) = touching_surfaces(agent.body, contact.limb, surface.hand)
-            to_part = np.linalg.inv(held.part_to_world(surface.part)) @ agent.bones[own.bone]
-            point, normal = transform_points(to_part, own.point), to_part[:3, :3] @ own.normal
-            if contact in last:
-                moved, turned = np.linalg.norm(np.subtract((point, normal), last[contact]), axis=1)
-                if moved < _STILL_M and turned < _STILL_RAD:
-                    continue
-            last[contact] = point, normal
-
-            triangles = surface.triangles
+    held_in: dict[Contact, list[int]] = {}
+    for number, frame in enumerate(track.frames):
+        for contact in frame.agents[track.agent].contacts:
+            if contact.limb.endswith("hand"):
+                held_in.setdefault(contact, []).append(number)
+    objects = track.frames[0].objects
+    for contact, numbers in held_in.items():
+        index = [pose.id for pose in objects].index(contact.instance)
+        obj = objects[index].obj
+        surface = obj.get(Surface, contact.surface)
+        triangles, meshes = surface.triangles, _meshes_under(obj, surface)
+        (own,) = touching_surfaces(track.body, contact.limb, surface.hand)
+        from_world = undone(track.part_to_world(index, surface.part)[numbers])
+        to_part = from_world @ track.poses[numbers, own.bone]
+        where = BONE_NAMES[own.bone], f"on {part_label(obj.name, surface.name)}", contact.instance
+        for at in changing(to_part, np.array(own.point), _LEVER_M, _STILL_M):
+            point, normal = to_part[at, :3] @ (*own.point, 1), to_part[at, :3, :3] @ own.normal
             nearest = _nearest(point, triangles)
-            distance_m = float(np.linalg.norm(nearest - point))
-            part = held.obj.find(Part, surface.part)
-            if part and part.triangles:  # a hull may bridge air, which no hand can hold
-                meshes = [solid_of(p.shapes).mesh for p in held.obj.parts if _rigid(held, p, part)]
-                distance_m = max(distance_m, min(distances_to_mesh(point, m)[0] for m in meshes))
-            in_hand = point - normal * PALM_RADIUS * agent.body.height_m
+            to_mesh_m = min((distances_to_mesh(point, mesh)[0] for mesh in meshes), default=0)
+            distance_m = max(math.dist(nearest, point), float(to_mesh_m))
+            in_hand = point - normal * PALM_RADIUS * track.body.height_m
             pinches = surface.hand in FINGERTIP_SHAPES
             angle_rad = 0.0 if pinches else _tilt(nearest, normal, in_hand, triangles)
-            label = f"on {part_label(held.obj.name, surface.name)}"
-            where = frame.time_s, BONE_NAMES[own.bone], label, held.id, surface.part or ""
-            yield Reading(float(distance_m), *where), Reading(angle_rad, *where)
+            found = Reading(
+                distance_m, track.frames[numbers[at]].time_s, *where, surface.part or ""
+            )
+            yield found, replace(found, value=angle_rad)
 
 
-def _rigid(held: ObjectPose, other: Part, part: Part) -> bool:
-    """Whether the other part has triangles that move as one with this one."""
-    return bool(other.triangles) and held.obj.mover(other.id) is held.obj.mover(part.id)
+def _meshes_under(obj: SynopticObject, surface: Surface) -> list[Mesh]:
+    """All that moves as one with it. A hull may bridge air, which no hand can hold."""
+    mover = obj.mover(surface.part)
+    parts = (part for part in obj.parts if part.triangles and obj.mover(part.id) is mover)
+    return [solid_of(part.shapes).mesh for part in parts]
 
 
 def _tilt(on_surface: Array, normal: Array, in_hand: Array, triangles: Array) -> float:

@@ -15,12 +15,11 @@ from synoptic.agent.skeleton import BONE_NAMES, PARENTS
 from synoptic.checking.motion.reading import Reading, Track, changing, worst
 from synoptic.checking.motion.skin_points import Points, SkinPoints, skin_points
 from synoptic.checking.motion.solids import Obstacle, Solid, obstacles
-from synoptic.geometry.frames import Array, perpendiculars, unit
+from synoptic.geometry.frames import Array, perpendiculars
 from synoptic.geometry.topology import Indices
 
 _COARSE_M, _FINE_M = 0.009, 0.002  # between skin points: everywhere, then at the deepest moments
 _LOOKED_AT_CLOSELY = 4
-_SLICE_M = 0.07
 _STEP_M = 0.001  # a frame is skipped until the skin has moved this far against the part
 _BATCH_POINTS = 200_000
 _SHIFTS_M = np.array([1, 2, 3, 4, 6, 8, 11, 15, 20, 30, 45, 70, 100]) / 1000
@@ -50,7 +49,7 @@ def object_depth(track: Track) -> Reading:
     found.sort(key=lambda entry: -entry[0])
     readings = []
     for depth_m, frame, bone, obstacle in found[:_LOOKED_AT_CLOSELY]:
-        closely = _under_skin(skin.on(bone, _FINE_M), frames, np.array([frame]), obstacle)
+        closely = _under_skin(skin, skin.on(bone, _FINE_M), frames, np.array([frame]), obstacle)
         time_s, name = float(track.times_s[frame]), BONE_NAMES[bone]
         where = f"in {obstacle.label}", obstacle.instance, obstacle.part.id
         readings.append(Reading(max(depth_m, float(closely[0])), time_s, name, *where))
@@ -73,22 +72,16 @@ def _depths(
         return
     close = close[changing(to_part[close], *vertices.ball, _STEP_M)]
     yield from _through_bone(skin, bone, frames, close, scale, obstacle)
-    for piece in _slices(skin, bone):
+    for piece in skin.on(bone, _COARSE_M).slices:
         at = near(piece, close)
         for batch in np.array_split(at, len(at) * len(piece.points) // _BATCH_POINTS + 1):
-            if len(batch) and (depths := _under_skin(piece, frames, batch, obstacle)).any():
+            if len(batch) and (depths := _under_skin(skin, piece, frames, batch, obstacle)).any():
                 yield float(depths.max()), int(batch[depths.argmax()])
 
 
-@lru_cache(maxsize=256)
-def _slices(skin: SkinPoints, bone: int) -> list[Points]:
-    points = skin.on(bone, _COARSE_M)
-    along = points.points[:, 1]
-    count = math.ceil(np.ptp(along) / _SLICE_M)
-    return [points.subset(chosen) for chosen in np.array_split(np.argsort(along), count)]
-
-
-def _under_skin(points: Points, frames: Array, at: Indices, obstacle: Obstacle) -> Array:
+def _under_skin(
+    skin: SkinPoints, points: Points, frames: Array, at: Indices, obstacle: Obstacle
+) -> Array:
     """For each of those frames, the greatest depth of the part's surface under these points."""
     from_world = obstacle.from_world[at]
     to_part = (from_world @ frames[at, points.bone])[:, :3]
@@ -98,11 +91,16 @@ def _under_skin(points: Points, frames: Array, at: Indices, obstacle: Obstacle) 
     frame, point = np.nonzero(np.isfinite(reached_m))
     depths = np.zeros(len(at))
     if len(frame):
-        spokes = outer[frame, point] - anchors[frame, point]
-        beyond = spokes - unit(spokes) * reached_m[frame, point, None]
-        normals = points.posed_each(frames, at[frame], point)[1]
-        in_part = np.einsum("nij,nj->ni", from_world[frame, :3, :3], normals)
-        np.maximum.at(depths, frame, (beyond * in_part).sum(axis=1))
+        lengths_m = np.linalg.norm(outer[frame, point] - anchors[frame, point], axis=1)
+        beyond = 1 - reached_m[frame, point] / np.maximum(lengths_m, 1e-12)
+        hits = points.points[point] + beyond[:, None] * (points.anchors - points.points)[point]
+        # A slanting ray ends far from where it hit, so the depth is taken from the nearest skin.
+        whole = skin.on(points.bone, _COARSE_M)
+        nearest = whole.tree.query(hits)[1]
+        under = ((whole.points[nearest] - hits) * whole.normals[nearest]).sum(axis=1)
+        own = ((points.points[point] - hits) * points.normals[point]).sum(axis=1)
+        scale = np.linalg.norm(to_part[0, :, 0])
+        np.maximum.at(depths, frame, np.minimum(under, own) * scale)
     return depths
 
 
@@ -115,7 +113,8 @@ def _through_bone(
     reached_m = obstacle.solid.crossing_m(starts, ends)
     for cut in np.flatnonzero(np.isfinite(reached_m)):
         backward_m = onward_m * scale - reached_m[cut]
-        sideways_m = _shift_to_clear(obstacle.solid, starts[cut], ends[cut])
+        parent = obstacle.from_world[at[cut], :3] @ frames[at[cut], PARENTS[bone], :, 3]
+        sideways_m = _shift_to_clear(obstacle.solid, parent, starts[cut], ends[cut])
         yield radius_m * scale + min(backward_m, sideways_m), int(at[cut])
 
 
@@ -128,10 +127,12 @@ def _core(skin: SkinPoints, bone: int) -> tuple[float, float, float]:
     return skin.radius_m(bone), length_m, onward_m
 
 
-def _shift_to_clear(solid: Solid, start: Array, end: Array) -> float:
+def _shift_to_clear(solid: Solid, parent: Array, start: Array, end: Array) -> float:
+    """Clear means uncut, and on the same side of the surface as the bone or its parent was."""
     angles = np.linspace(0, math.tau, 16, endpoint=False)
     ways = np.column_stack([np.cos(angles), np.sin(angles)]) @ np.array(perpendiculars(end - start))
     shifts = _SHIFTS_M[:, None, None] * ways
-    on_the_way = solid.crossing_m(np.broadcast_to(start, shifts.shape), start + shifts)
-    clear = np.isinf(on_the_way) & np.isinf(solid.crossing_m(start + shifts, end + shifts))
+    origins = np.array(np.broadcast_arrays(start, parent, end + shifts))
+    free = np.isinf(solid.crossing_m(origins, np.broadcast_to(start + shifts, origins.shape)))
+    clear = (free[0] | free[1]) & free[2]
     return float(_SHIFTS_M[clear.any(axis=1)].min(initial=np.inf))

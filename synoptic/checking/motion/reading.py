@@ -1,7 +1,7 @@
 """What a measure is taken from, and what it gives."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -37,6 +37,7 @@ class Track:
 
     frames: Sequence[Frame]
     agent: int
+    _moves: dict[tuple[int, str | None], Array] = field(default_factory=dict)
 
     @property
     def body(self) -> Body:
@@ -50,10 +51,33 @@ class Track:
     def times_s(self) -> Array:
         return np.array([frame.time_s for frame in self.frames])
 
+    def part_to_world(self, index: int, part_id: str | None) -> Array:
+        """In every frame, for a part of the object at that place in `Frame.objects`."""
+        mover = self.frames[0].objects[index].obj.mover(part_id)
+        key = index, mover.id if mover else None
+        if key not in self._moves:
+            poses = [frame.objects[index] for frame in self.frames]
+            if mover and mover.joint:
+                values, at = np.unique([p.joints.get(mover.id, 0.0) for p in poses], False, True)
+                own = np.array([mover.joint.motion(value) for value in values.tolist()])[at]
+                self._moves[key] = self.part_to_world(index, mover.parent) @ own
+            else:
+                self._moves[key] = np.array([pose.to_world for pose in poses])
+        return self._moves[key]
+
     def peak(self, values: Array, bones: Sequence[str], against: str = "") -> Reading:
         """The greatest of a (frames, bones) table."""
         frame, bone = divmod(int(values.argmax()), values.shape[1])
         return Reading(float(values[frame, bone]), float(self.times_s[frame]), bones[bone], against)
+
+
+def undone(matrices: Array) -> Array:
+    """The inverses of matrices that turn, move and scale evenly; far quicker than in general."""
+    linear = matrices[..., :3, :3].swapaxes(-1, -2)
+    inverses = matrices.copy()
+    inverses[..., :3, :3] = linear / (linear[..., :1, :] ** 2).sum(axis=-1, keepdims=True)
+    inverses[..., :3, 3:] = -inverses[..., :3, :3] @ matrices[..., :3, 3:]
+    return inverses
 
 
 def changing(matrices: Array, centre: Array, radius_m: float, step_m: float) -> Indices:

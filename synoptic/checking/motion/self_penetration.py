@@ -11,9 +11,10 @@ from itertools import pairwise
 import numpy as np
 
 from synoptic.agent.skeleton import BONE_NAMES
-from synoptic.checking.motion.reading import Reading, Track, changing, worst
+from synoptic.checking.motion.reading import Reading, Track, changing, undone, worst
 from synoptic.checking.motion.skin_points import FINGER_SEGMENTS, Points, SkinPoints, skin_points
 from synoptic.geometry.frames import Array
+from synoptic.geometry.topology import Indices
 
 _PROBE_M, _WALL_M = 0.016, 0.009  # between points of the part that enters, and of the one entered
 _STEP_M = 0.001
@@ -31,26 +32,44 @@ _JOINED = {frozenset(pair) for chain in _CHAINS for pair in pairwise(chain)}
 def self_depth(track: Track) -> Reading:
     skin = skin_points(track.body.build)
     frames, scale = skin.frames(track.body, track.poses), skin.scale(track.body)
+    balls = [skin.on(bone).ball for bone in skin.bones]
+    centres = np.stack(
+        [frames[:, b, :3] @ (*ball[0], 1) for b, ball in zip(skin.bones, balls, strict=True)], 1
+    )
+    squares = (centres * centres).sum(axis=2)
+    apart = squares[:, :, None] + squares[:, None] - 2 * centres @ centres.swapaxes(1, 2)
+    radii = np.array([radius for _, radius in balls]) * scale
+    close = (apart < np.add.outer(radii, radii) ** 2).transpose(1, 2, 0)
     readings = []
     for wall, probes in _pairs(skin):
-        to_wall = np.linalg.inv(frames[:, wall.bone]).astype(float)
-        low, high = wall.tree.mins - _BULGE_M, wall.tree.maxes + _BULGE_M
+        to_wall, inside = undone(frames[:, wall.bone]), f"in {BONE_NAMES[wall.bone]}"
         for probe in probes:
-            centre, radius = probe.ball
-            centres = np.einsum("fij,fj->fi", to_wall[:, :3], frames[:, probe.bone] @ (*centre, 1))
-            gaps = np.maximum(np.maximum(low - centres, centres - high), 0)
-            near = np.flatnonzero((gaps * gaps).sum(axis=1) < radius**2)
-            if not len(near):
-                continue
-            moves = to_wall[near] @ frames[near, probe.bone]
-            near = near[changing(moves, centre, radius, _STEP_M / scale)]
-            for at in np.array_split(near, len(near) * len(probe.points) // _BATCH_POINTS + 1):
-                for depth_m, frame in _deepest(probe, wall, frames[at], to_wall[at]):
-                    time_s, inside = float(track.times_s[at[frame]]), BONE_NAMES[wall.bone]
-                    readings.append(
-                        Reading(depth_m, time_s, BONE_NAMES[probe.bone], f"in {inside}")
-                    )
+            near = np.flatnonzero(close[skin.bones.index(wall.bone), skin.bones.index(probe.bone)])
+            for piece, at in _overlaps(probe, wall, frames, to_wall, near):
+                for depth_m, frame in _deepest(piece, wall, frames[at], to_wall[at]):
+                    time_s = float(track.times_s[at[frame]])
+                    readings.append(Reading(depth_m, time_s, BONE_NAMES[probe.bone], inside))
     return worst(readings)
+
+
+def _overlaps(
+    probe: Points, wall: Points, frames: Array, to_wall: Array, near: Indices
+) -> Iterator[tuple[Points, Indices]]:
+    """The probe's slices, each with the frames in which its box may reach into the wall's."""
+    if not len(near):
+        return
+    moves = (to_wall[near] @ frames[near, probe.bone])[:, :3]
+    centres, halves = np.transpose([piece.box for piece in probe.slices], (1, 2, 0))
+    middle, room = (wall.tree.maxes + wall.tree.mins) / 2, (wall.tree.maxes - wall.tree.mins) / 2
+    turns = moves[..., :3].reshape(-1, 3)
+    offsets = turns @ centres + (moves[..., 3] - middle).reshape(-1, 1)
+    gaps = (np.abs(offsets) - np.abs(turns) @ halves).reshape(len(near), 3, -1)
+    touching = (gaps < room[:, None] + _BULGE_M).all(axis=1)
+    for piece, among in zip(probe.slices, touching.T, strict=True):
+        if among.any():
+            at = near[among][changing(moves[among], *piece.ball, _STEP_M)]
+            for batch in np.array_split(at, len(at) * len(piece.points) // _BATCH_POINTS + 1):
+                yield piece, batch
 
 
 def _deepest(

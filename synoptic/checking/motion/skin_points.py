@@ -1,5 +1,6 @@
 """The mannequin's skin as points that can be posed for many frames at once."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -17,6 +18,7 @@ from synoptic.geometry.topology import Indices
 
 FINGER_SEGMENTS = ("Metacarpal", "Proximal", "Intermediate", "Distal")
 _MODEL_HEIGHT_M = 1.75
+_SLICE_M = 0.07
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,23 +35,42 @@ class Points:
 
     def subset(self, chosen: Indices) -> "Points":
         each = self.points[chosen], self.normals[chosen], self.anchors[chosen]
-        return Points(self.bone, *each, self.followed, self.weights[chosen], self.to_followed)
+        used = self.weights[chosen].any(axis=0)
+        weights = self.weights[chosen][:, used]
+        return Points(self.bone, *each, self.followed[used], weights, self.to_followed[used])
 
     @cached_property
     def ball(self) -> tuple[Array, float]:
         """Round the points and their anchors, however far the joints near them bend."""
         centre = (self.points.min(axis=0) + self.points.max(axis=0)) / 2
-        everything = np.vstack([self.points, self.anchors])
-        strays = 0.0
-        for to_other, weights, other in zip(
-            self.to_followed, self.weights.T, self.followed, strict=True
-        ):
+        to_skin = np.linalg.norm(self.points - centre, axis=1) + self._strays
+        return centre, float(
+            max(to_skin.max(), np.linalg.norm(self.anchors - centre, axis=1).max())
+        )
+
+    @cached_property
+    def box(self) -> tuple[Array, Array]:
+        """The centre and the half sizes of a box round the points, however the joints bend."""
+        low = (self.points - self._strays[:, None]).min(axis=0)
+        high = (self.points + self._strays[:, None]).max(axis=0)
+        return (low + high) / 2, (high - low) / 2
+
+    @cached_property
+    def slices(self) -> list["Points"]:
+        """Short lengths of it, which have tighter bounds."""
+        along = self.points[:, 1]
+        count = math.ceil(np.ptp(along) / _SLICE_M)
+        return [self.subset(chosen) for chosen in np.array_split(np.argsort(along), count)]
+
+    @cached_property
+    def _strays(self) -> Array:
+        """How far the other bones can drag each point: their share of a right angle or so."""
+        strays = np.zeros(len(self.points))
+        for index, other in enumerate(self.followed):
             if other != self.bone:
-                joint = np.linalg.inv(to_other)[:3, 3] * (other > self.bone)
-                strays += 1.5 * weights * np.linalg.norm(self.points - joint, axis=1)
-        reach = np.linalg.norm(everything - centre, axis=1)
-        reach[: len(self.points)] += strays
-        return centre, float(reach.max())
+                joint = np.linalg.inv(self.to_followed[index])[:3, 3] * (other > self.bone)
+                strays += 1.5 * self.weights[:, index] * np.linalg.norm(self.points - joint, axis=1)
+        return strays
 
     @cached_property
     def tree(self) -> KDTree:
@@ -60,8 +81,8 @@ class Points:
         moves = frames[:, self.followed] @ self.to_followed
         if to_space is not None:
             moves = to_space[:, None] @ moves
-        columns = moves[:, :, :3].swapaxes(2, 3).reshape(len(frames), -1, 3)
-        return self._spread @ columns
+        rows = moves[:, :, :3].swapaxes(1, 2).reshape(3 * len(frames), -1)
+        return (rows @ self._spread.T).reshape(len(frames), 3, -1).swapaxes(1, 2)
 
     def posed_each(self, frames: Array, at: Indices, chosen: Indices) -> tuple[Array, Array]:
         """One point and its normal for each pair of a frame and a point."""

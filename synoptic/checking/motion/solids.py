@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from synoptic.checking.motion.reading import Track
+from synoptic.checking.motion.reading import Track, undone
 from synoptic.checking.motion.scatter import scatter, thinned
 from synoptic.geometry.frames import Array, transform_points
 from synoptic.geometry.mesh import Mesh, Placed, triangle_areas
@@ -80,19 +80,12 @@ class Obstacle:
 
 def obstacles(track: Track) -> Iterator[Obstacle]:
     for index, first in enumerate(track.frames[0].objects):
-        poses = [frame.objects[index] for frame in track.frames]
-        moves: dict[str | None, Array] = {}
         for part in first.obj.parts:
-            if not part.triangles:
-                continue
-            mover = found.id if (found := first.obj.mover(part.id)) else None
-            if mover not in moves:
-                moves[mover] = np.linalg.inv([pose.part_to_world(mover) for pose in poses]).astype(
-                    float
-                )
-            shown = np.array([part.id not in pose.hidden for pose in poses])
-            label = part_label(first.obj.name, part.name)
-            yield Obstacle(first.id, label, part, solid_of(part.shapes), moves[mover], shown)
+            if part.triangles:
+                from_world = undone(track.part_to_world(index, part.id))
+                shown = np.array([part.id not in f.objects[index].hidden for f in track.frames])
+                label = part_label(first.obj.name, part.name)
+                yield Obstacle(first.id, label, part, solid_of(part.shapes), from_world, shown)
 
 
 def part_label(object_name: str, name: str) -> str:

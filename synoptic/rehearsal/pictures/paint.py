@@ -26,18 +26,19 @@ def to_srgb(linear: Array) -> Array:
 def sample(placed: Placed, faces: Indices, points: Array) -> tuple[Array, Array, Array]:
     """Linear RGBA, the shading normal and the face's own normal."""
     mesh = placed.mesh
+    distinct, of = np.unique(faces, return_inverse=True)
     corners = mesh.faces[faces]
-    a, b, c = (transform_points(placed.to_world, mesh.vertices[corners[:, i]]) for i in range(3))
-    ab, ac, ap = b - a, c - a, points - a
-    across = np.cross(ab, ac)
+    a, b, c = transform_points(placed.to_world, mesh.vertices[mesh.faces[distinct].T])
+    across = np.cross(b - a, c - a)
     scaled = across / np.maximum(dot(across, across), 1e-300)[:, None]
-    of_b, of_c = dot(np.cross(ap, ac), scaled), dot(np.cross(ab, ap), scaled)
+    offsets = points - a[of]
+    of_b, of_c = (dot(offsets, np.cross(edge, scaled)[of]) for edge in (c - a, a - b))
     shares = np.column_stack([1 - of_b - of_c, of_b, of_c])
 
     def blend(values: NDArray[np.float32]) -> Array:
         return np.einsum("nk,nkc->nc", shares, values[corners])
 
-    flat = smooth = unit(across)
+    flat = smooth = unit(across)[of]
     if mesh.normals is not None:
         smooth = unit(blend(mesh.normals) @ np.linalg.inv(placed.to_world[:3, :3]))
     color = np.tile(mesh.material.color, (len(faces), 1)).astype(float)

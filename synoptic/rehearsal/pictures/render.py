@@ -1,25 +1,22 @@
 """Lit, shadowed and anti-aliased pictures of meshes."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from scipy.ndimage import binary_dilation
 
-from synoptic.geometry.frames import UP, Array, unit
+from synoptic.geometry.frames import Array, perpendiculars
 from synoptic.geometry.mesh import Mesh, Placed, bounds
-from synoptic.geometry.rays import cast
-from synoptic.geometry.topology import Indices
 from synoptic.geometry.view import View
 from synoptic.rehearsal.pictures.floor import Floor
-from synoptic.rehearsal.pictures.paint import dot, sample, to_linear, to_srgb
+from synoptic.rehearsal.pictures.paint import to_linear, to_srgb
+from synoptic.rehearsal.pictures.stage import Stage, lights
 
 Rgb = tuple[int, int, int]
 BACKDROP: Rgb = (236, 238, 242)
 
-_MERGE_BELOW_FACES = 40_000
-_LAYERS = 5  # of glass and tinted surfaces that a ray goes through
 _EDGE_CONTRAST = 0.05
 _SUBSAMPLES = np.array([(1, 3), (3, -1), (-1, -3), (-3, 1)]) / 8
 
@@ -32,29 +29,76 @@ def render(
     backdrop: Rgb | None = BACKDROP,
 ) -> Image.Image:
     """Tints are unlit and cast no shadow. With no backdrop the image is transparent round them."""
-    width, height = round(view.width_px), round(view.height_px)
-    pixels = np.dstack(np.meshgrid(np.arange(width) + 0.5, np.arange(height) + 0.5)).astype(float)
-    stage = _Stage(meshes, tints, view)
-    behind = np.zeros((height, width, 4))
-    behind[..., 3] = stage.floor_darkness(pixels)
+    return Camera(view, bounds([*meshes, *tints]).mean(axis=0), backdrop).shoot(meshes, tints)
 
-    front = np.zeros((height, width, 4))
-    window = stage.window()
-    if front[window].size:
-        front[window] = stage.trace(pixels[window].reshape(-1, 2)).reshape(front[window].shape)
-        edges = np.zeros((height, width), bool)
-        edges[window] = _edges(np.sqrt(front[window]))
-        extra = stage.trace((pixels[edges][:, None] + _SUBSAMPLES).reshape(-1, 2))
-        front[edges] = (front[edges] + extra.reshape(-1, len(_SUBSAMPLES), 4).sum(axis=1)) / 5
 
-    if backdrop is None:
-        alpha = front[..., 3:] + (1 - front[..., 3:]) * behind[..., 3:] / 2
-        color = to_srgb(front[..., :3] / np.maximum(front[..., 3:], 1e-6)) * front[..., 3:]
-        image = np.concatenate([color / np.maximum(alpha, 1e-6), alpha], axis=-1)
-    else:
-        seen = (1 - front[..., 3:]) * (1 - behind[..., 3:])
-        image = to_srgb(front[..., :3] + seen * to_linear(np.array(backdrop) / 255))
-    return Image.fromarray((image * 255).round().astype(np.uint8))
+class Camera:
+    """Stays in one place, and so traces again only what has moved or had its shadow moved."""
+
+    def __init__(self, view: View, subject: Array, backdrop: Rgb | None = BACKDROP) -> None:
+        self.view, self._backdrop = view, backdrop
+        self._pixel_m = max(view.metres_per_pixel(subject), 1e-7)
+        width, height = round(view.width_px), round(view.height_px)
+        grid = np.meshgrid(np.arange(width) + 0.5, np.arange(height) + 0.5)
+        self._pixels = np.dstack(grid).astype(float)
+        key = lights(view)[0]
+        self._floor = Floor(view, self._pixels, key, self._pixel_m * height)
+        self._across_light = np.transpose(perpendiculars(key))
+        self._shown: dict[tuple[Mesh, bytes], Placed] = {}
+        self._centres, self._front = np.zeros((2, height, width, 4))
+        self._in_light = np.full(
+            (height, width, 2), np.nan
+        )  # what each pixel shows, from the light
+        self._darkness = np.full((height, width), np.nan)
+        self._image = np.zeros((height, width, 3 if backdrop else 4), np.uint8)
+
+    def shoot(self, meshes: Sequence[Placed], tints: Sequence[Placed] = ()) -> Image.Image:
+        stage = Stage(meshes, tints, self.view, self._pixel_m)
+        stale = self._stale([*meshes, *tints])
+        if stale.any():
+            self._centres[stale], met = stage.trace(self._pixels[stale])
+            self._in_light[stale] = met @ self._across_light
+            self._front[stale] = self._centres[stale]
+            window = tuple(slice(max(at.min() - 1, 0), at.max() + 2) for at in np.nonzero(stale))
+            edges = np.zeros_like(stale)
+            edges[window] = stale[window] & _edges(np.sqrt(self._centres[window]))
+            extra = stage.trace((self._pixels[edges][:, None] + _SUBSAMPLES).reshape(-1, 2))[0]
+            self._front[edges] += extra.reshape(-1, len(_SUBSAMPLES), 4).sum(axis=1)
+            self._front[edges] /= 1 + len(_SUBSAMPLES)
+        darkness = self._floor.darkness(stage.casters)
+        stale |= darkness != self._darkness
+        self._darkness = darkness
+        self._image[stale] = self._blended(self._front[stale], darkness[stale, None])
+        return Image.fromarray(self._image.copy())
+
+    def _stale(self, meshes: Sequence[Placed]) -> NDArray[np.bool_]:
+        before, view = self._shown, self.view
+        now = self._shown = {(p.mesh, p.to_world.tobytes()): p for p in meshes if len(p.mesh.faces)}
+        stale = np.zeros(self._darkness.shape, bool)
+        seen = np.nonzero(np.isfinite(self._in_light[..., 0]))
+        (u, v), shaded = self._in_light[seen].T, np.zeros(len(seen[0]), bool)
+        for key in before.keys() ^ now.keys():
+            points = (before.get(key) or now[key]).vertices()
+            if ((points - view.eye) @ view.forward).min() <= 0:
+                return ~np.zeros_like(stale)
+            pixels, shadow = view.project(points), points @ self._across_light
+            left, top = np.clip(pixels.min(axis=0) - 2, 0, 1e6).astype(int)
+            right, bottom = np.clip(pixels.max(axis=0) + 3, 0, 1e6).astype(int)
+            stale[top:bottom, left:right] = True
+            slack_m = 3 * self._pixel_m + 0.003
+            low, high = shadow.min(axis=0) - slack_m, shadow.max(axis=0) + slack_m
+            shaded |= (low[0] < u) & (u < high[0]) & (low[1] < v) & (v < high[1])
+        stale[seen] |= shaded
+        return binary_dilation(stale).astype(bool)
+
+    def _blended(self, front: Array, darkness: Array) -> Array:
+        color, cover = front[:, :3], front[:, 3:]
+        if self._backdrop is None:
+            alpha = cover + (1 - cover) * darkness / 2
+            straight = to_srgb(color / np.maximum(cover, 1e-6)) * cover / np.maximum(alpha, 1e-6)
+            return (np.hstack([straight, alpha]) * 255).round()
+        behind = (1 - cover) * (1 - darkness) * to_linear(np.array(self._backdrop) / 255)
+        return (to_srgb(color + behind) * 255).round()
 
 
 def _edges(image: Array) -> NDArray[np.bool_]:
@@ -65,109 +109,3 @@ def _edges(image: Array) -> NDArray[np.bool_]:
     edges[:, 1:] |= along
     edges[:, :-1] |= along
     return edges
-
-
-class _Bundle:
-    """Meshes behind few ray trees: the small ones share one, and large ones keep their own."""
-
-    def __init__(self, meshes: Sequence[Placed]) -> None:
-        small = [i for i, p in enumerate(meshes) if 0 < len(p.mesh.faces) < _MERGE_BELOW_FACES]
-        large = [i for i, p in enumerate(meshes) if len(p.mesh.faces) >= _MERGE_BELOW_FACES]
-        self.trees = [meshes[i] for i in large]
-        if small:
-            starts = np.cumsum([0, *(len(meshes[i].mesh.vertices) for i in small)])
-            faces = [meshes[i].mesh.faces + start for i, start in zip(small, starts, strict=False)]
-            merged = Mesh(np.vstack([meshes[i].vertices() for i in small]), np.vstack(faces))
-            self.trees.append(Placed(merged, np.eye(4)))
-        self._order = np.array([*large, *small], int)
-        self._first_face = np.cumsum([0, *(len(meshes[i].mesh.faces) for i in self._order)])
-
-    def cast(self, origins: Array, ways: Array) -> tuple[Indices, Array, Indices, Indices]:
-        """For the rays that hit: their indices, the distance, the mesh and its face."""
-        hits = cast(self.trees, origins, ways)
-        rays = np.flatnonzero(hits.mesh >= 0)
-        face = self._first_face[hits.mesh[rays]] + hits.face[rays]
-        slot = np.searchsorted(self._first_face, face, side="right") - 1
-        return rays, hits.distance[rays], self._order[slot], face - self._first_face[slot]
-
-
-class _Stage:
-    def __init__(self, meshes: Sequence[Placed], tints: Sequence[Placed], view: View) -> None:
-        self._meshes, self._lit_count, self._view = [*meshes, *tints], len(meshes), view
-        self._all = _Bundle(self._meshes)
-        solid = [placed for placed in meshes if placed.mesh.material.color[3] > 0.6]
-        self._casters = (self._all if len(solid) == len(self._meshes) else _Bundle(solid)).trees
-        right = view.eye_to_world[:3, 0]
-        back = np.cross(right, UP)
-        self._key = unit(-0.5 * right + 0.55 * back + 1.1 * np.array(UP))
-        self._fill = unit(0.9 * right + 0.6 * back + 0.1 * np.array(UP))
-        self._low, self._high = bounds(self._meshes)
-        centre = (self._low + self._high) / 2
-        self._pixel_m = max(view.metres_per_pixel(centre), 1e-7)
-
-    def window(self) -> tuple[slice, slice]:
-        """The rows and columns in which a mesh may show."""
-        view = self._view
-        points = np.vstack([np.empty((0, 3)), *(tree.vertices() for tree in self._all.trees)])
-        if not len(points):
-            return slice(0), slice(0)
-        if ((points - view.eye) @ view.forward).min() <= 0:
-            return slice(None), slice(None)
-        pixels = view.project(points)
-        left, top = np.clip(pixels.min(axis=0) - 2, 0, 1e6).astype(int)
-        right, bottom = np.clip(pixels.max(axis=0) + 3, 0, 1e6).astype(int)
-        return slice(top, bottom), slice(left, right)
-
-    def floor_darkness(self, pixels: Array) -> Array:
-        origins, ways = self._view.rays(pixels)
-        falls = (ways[..., 2] < -1e-3) & (origins[..., 2] > 0)
-        darkness = np.zeros(falls.shape)
-        if falls.any() and min(falls.shape) > 1:
-            reach = origins[..., 2:] / -np.minimum(ways[..., 2:], -1e-3)
-            points = origins[..., :2] + reach * ways[..., :2]
-            blur_m = np.hypot(*np.gradient(points, axis=(0, 1))) + 1e-9
-            extent_m = 2.0 ** round(math.log2(self._pixel_m * self._view.height_px))
-            floor = Floor(self._casters, self._key, extent_m)
-            darkness[falls] = floor.darkness(points[falls], blur_m[falls])
-        return darkness
-
-    def trace(self, pixels: Array) -> Array:
-        """Premultiplied linear RGBA."""
-        result = np.zeros((len(pixels), 4))
-        origins, ways = self._view.rays(pixels)
-        live = np.arange(len(pixels))
-        for _ in range(_LAYERS):
-            if not len(live):
-                break
-            rays, distance, owner, face = self._all.cast(origins, ways)
-            live, ways = live[rays], ways[rays]
-            points = origins[rays] + distance[:, None] * ways
-            color = self._shade(owner, face, points, ways)
-            share = np.clip(color[:, 3], 0, 1) * (1 - result[live, 3])
-            color[:, 3] = 1
-            result[live] += np.maximum(color, 0) * share[:, None]
-            on = result[live, 3] < 0.98
-            live, ways, origins = live[on], ways[on], (points + 0.02 * self._pixel_m * ways)[on]
-        return result
-
-    def _shade(self, owner: Indices, face: Indices, points: Array, ways: Array) -> Array:
-        color = np.empty((len(points), 4))
-        normal, flat = np.empty_like(points), np.empty_like(points)
-        for index in np.unique(owner):
-            own = np.flatnonzero(owner == index)
-            color[own], normal[own], flat[own] = sample(self._meshes[index], face[own], points[own])
-        flat *= np.where(dot(flat, ways) > 0, -1, 1)[:, None]
-        normal *= np.where(dot(normal, flat) < 0, -1, 1)[:, None]
-
-        key = np.maximum(normal @ self._key, 0)
-        facing = np.flatnonzero(key > 0)
-        lifted = points[facing] + normal[facing] * max(self._pixel_m, 0.003)
-        key[facing[np.isfinite(cast(self._casters, lifted, self._key).distance)]] *= 0.35
-        light = 0.36 + 0.12 * normal[:, 2] + 0.62 * key + 0.2 * np.maximum(normal @ self._fill, 0)
-        light += 0.12 * np.abs(dot(normal, ways))
-        roughness = np.array([p.mesh.material.roughness for p in self._meshes])[owner]
-        halfway = np.maximum(dot(normal, unit(self._key - ways)), 0)
-        shine = key * (1 - roughness) ** 2 * 0.6 * halfway ** (8 + 60 * (1 - roughness))
-        lit = owner < self._lit_count
-        color[lit, :3] = (color[:, :3] * light[:, None] + shine[:, None])[lit]
-        return color

@@ -48,15 +48,20 @@ def picture_of_object(
     return render(obj.placed(), view, tints=tints, backdrop=backdrop)
 
 
-def picture_of_frame(
-    frame: Frame, view: View, skin: Skin | None = None, *, surfaces: bool = False
-) -> Image.Image:
+def meshes_of(frame: Frame, skin: Skin | None = None) -> list[Placed]:
+    """The objects and the agents, who are mannequins unless a skin is given."""
     meshes = [placed for pose in frame.objects for placed in pose.placed()]
     for agent in frame.agents:
         posed = (skin or mannequin(agent.body)).posed(agent.bones)
         meshes += [Placed(mesh, np.eye(4)) for mesh in posed]
+    return meshes
+
+
+def picture_of_frame(
+    frame: Frame, view: View, skin: Skin | None = None, *, surfaces: bool = False
+) -> Image.Image:
     tints = [tint for pose in frame.objects for tint in _tints(pose, view)] if surfaces else []
-    return render(meshes, view, tints=tints)
+    return render(meshes_of(frame, skin), view, tints=tints)
 
 
 def strip(

@@ -12,7 +12,7 @@ from synoptic.agent.channels import Fade, Spring, Track
 from synoptic.agent.gaze import Gaze
 from synoptic.agent.kinematics.arm import chest_of, pose_arm
 from synoptic.agent.kinematics.bones import bone_matrices
-from synoptic.agent.kinematics.leg import LONGEST, Foot, ankle_of, pitch_to_rise, pose_leg
+from synoptic.agent.kinematics.leg import LONGEST, Foot, Leg, ankle_of, pitch_to_rise, pose_leg
 from synoptic.agent.kinematics.trunk import (
     HIP_X,
     HIP_Z,
@@ -22,9 +22,9 @@ from synoptic.agent.kinematics.trunk import (
     carriage_of,
     pose_trunk,
 )
-from synoptic.agent.kinematics.vectors import LEFT, RIGHT, clamp, dot, minus, moved
+from synoptic.agent.kinematics.vectors import LEFT, RIGHT, clamp, dot, minus
 from synoptic.agent.walking.gait import Gait, Root
-from synoptic.geometry.frames import Array
+from synoptic.geometry.frames import Array, Vec3
 from synoptic.sim.actor import TICK_S
 
 SIDES = (LEFT, RIGHT)
@@ -78,16 +78,16 @@ class Motor:
         twist = clamp(twist - 1.6 * swivel, -0.48, 0.48)
         hips = (x + sin * forward * height, y - cos * forward * height, heading + swivel)
         drop = self._within_legs(hips, drop + 0.012 * abs(speed) * loose, feet)
-        trunk = pose_trunk(height, *hips, Carriage(0.0, drop, tilt, bend, side, twist))
+        legs = self._legs(hips, drop, feet, clamp(1.2 * lean.crouch, 0.0, 0.22))
+        rocked = _within_hips(tilt, hips[2], legs) - tilt
+        carriage = Carriage(0.0, drop, tilt + rocked, min(bend - 1.3 * rocked, 1.25), side, twist)
+        trunk = pose_trunk(height, *hips, carriage)
 
-        splay = clamp(1.2 * lean.crouch, 0.0, 0.22)
-        arms, legs, fingers = {}, {}, {}
+        arms, fingers = {}, {}
         for each, channels in self.arms.items():
-            hip = moved(trunk.pelvis, trunk.axes[0][0], each * HIP_X * height)
-            leg = legs[each] = pose_leg(height, hip, hips[2], feet[each], -each * splay)
             chest = chest_of(height, trunk, each)
             # A hanging hand gives way to a thigh that steps out.
-            knee_out = dot(minus(leg.knee, chest.origin), chest.axes[0]) / height - 0.05
+            knee_out = dot(minus(legs[each].knee, chest.origin), chest.axes[0]) / height - 0.05
             aside = clamp(1.4 * knee_out - 2 * lean.crouch, 0.0, 0.4) * (1 - seat.share)
             swing = -each * 0.9 * stride * loose
             angles = channels.advance(chest, lean, seat.share, swing, aside)
@@ -95,6 +95,17 @@ class Motor:
         gaze = self.gaze.advance(trunk, self.root.ahead(30)[2])
         self.pose = bone_matrices(height, root, trunk, gaze, arms, legs, fingers)
         return self.pose
+
+    def _legs(self, hips: Vec3, drop: float, feet: dict[int, Foot], splay: float) -> dict[int, Leg]:
+        height, (x, y, heading) = self.body.height_m, hips
+        out_x, out_y = -math.cos(heading) * HIP_X * height, -math.sin(heading) * HIP_X * height
+        z = (HIP_Z - drop) * height
+        return {
+            side: pose_leg(
+                height, (x + side * out_x, y + side * out_y, z), heading, foot, -side * splay
+            )
+            for side, foot in feet.items()
+        }
 
     def _feet(self, lean: Lean) -> dict[int, Foot]:
         self.events, self.coming_events = self.coming_events, []
@@ -109,9 +120,7 @@ class Motor:
             self.events.append("right_foot_down" if self.gait.landed == RIGHT else "left_foot_down")
         return feet
 
-    def _within_legs(
-        self, hips: tuple[float, float, float], drop: float, feet: dict[int, Foot]
-    ) -> float:
+    def _within_legs(self, hips: Vec3, drop: float, feet: dict[int, Foot]) -> float:
         """The hips sink as far as the legs need to reach the feet, and rise again gently."""
         height, (x, y, heading) = self.body.height_m, hips
         needed = 0.0
@@ -126,3 +135,12 @@ class Motor:
                 needed = max(needed, HIP_Z - drop - highest)
         self._dip = max(needed, 0.86 * self._dip)
         return drop + self._dip
+
+
+def _within_hips(tilt: float, heading: float, legs: dict[int, Leg]) -> float:
+    """The pelvis rocks with a thigh that would otherwise pass the range of its hip."""
+    for leg in legs.values():
+        x, y, z = leg.thigh[1]
+        raised = math.atan2(x * math.sin(heading) - y * math.cos(heading), -z)
+        tilt = clamp(tilt, -0.225 - raised, 2.07 - raised)
+    return tilt

@@ -44,6 +44,9 @@ class Situation:
     holds: dict[int, Hold] = field(default_factory=dict)  # by side
     busy: set[int] = field(default_factory=set)  # the sides whose arm an activity is moving
     travelling: bool = False  # an activity has the legs
+    drawn_m: float = (
+        0.0  # how far it has gone along with things since it was last told where to stand
+    )
     foreseen: "Reach | None" = None  # planned when the standing place was chosen
     sitting: "Sitting | None" = None
     footing: "Footing | None" = None

@@ -15,10 +15,10 @@ from synoptic.agent.planning.reaches import Choices, task_for
 from synoptic.agent.planning.search import Found, search
 from synoptic.agent.planning.touches import motions, sequel, stages_of
 from synoptic.agent.situation import Situation, side_of
-from synoptic.agent.walking.routes import TURN_RAD_S, top_speed
+from synoptic.agent.walking.routes import TURN_RAD_S, smoothed, top_speed
 from synoptic.geometry.frames import Array
 from synoptic.model.steps import ease
-from synoptic.sim.actor import Activity
+from synoptic.sim.actor import TICK_S, Activity
 from synoptic.sim.failure import Failure
 from synoptic.sim.requests import Operate, Site
 
@@ -90,19 +90,20 @@ def _plan(situation: Situation, request: Operate, site: Site) -> tuple[Found, Ar
 
 def _go_along(situation: Situation, request: Operate, postures: Array, hands: Array) -> Activity:
     motor, side, step = situation.motor, side_of(request.limb), request.step
-    arm, stops = motor.arms[side], np.linspace(0, 1, len(postures))
+    arm = motor.arms[side]
     postures = postures.copy()
     postures[:, 2] += math.tau * round((motor.root.value[2] - postures[0, 2]) / math.tau)
     postures[0] = situation.posture(side)
     seconds = _least_seconds(situation.body.height_m, postures, hands)
-    paced = stops
-    if step.duration_s is None and step.easing == "smooth":  # slower where the feet have more to do
-        seconds = np.convolve(np.pad(seconds, 1, "edge"), (0.25, 0.5, 0.25), "valid")
-        paced = np.concatenate([[0], np.cumsum(seconds)]) / seconds.sum()
-    least_s = float((seconds / np.diff(paced)).max()) * (1.0 if step.easing == "linear" else 1.5)
-    ticks = ticks_in(max(step.duration_s or 0.3 + least_s, 0.85 * least_s))
-    shares = np.interp([ease(step.easing, (t + 1) / ticks) for t in range(ticks)], paced, stops)
+    if step.duration_s is None and step.easing == "smooth":
+        shares = _cruising(seconds)
+    else:
+        peak = {"linear": 1.0, "smooth": 1.875}.get(step.easing, 2.0)
+        least_s = float(seconds.max()) * len(seconds) * peak
+        ticks = ticks_in(max(step.duration_s or least_s, 0.75 * least_s))
+        shares = np.array([ease(step.easing, (tick + 1) / ticks) for tick in range(ticks)])
     rows = _through(postures, shares)
+    situation.drawn_m += math.dist(rows[0, :2], rows[-1, :2])
     motor.root.play(rows[:, :3].tolist())
     motor.lean.play([Lean(*row) for row in rows[:, 3:7].tolist()])
     arm.swivel.play(rows[:, 7].tolist())
@@ -125,12 +126,20 @@ def _least_seconds(height_m: float, postures: Array, hands: Array) -> Array:
     speeds = top_speed(height_m, postures[1:, 2] - heading_of(moves[:, 0], moves[:, 1]))
     speeds = np.minimum(speeds, 0.7) / (1 + 8 * np.abs(postures[1:, 3]))
     times = [
-        np.hypot(np.hypot(moves[:, 0], moves[:, 1]) / speeds, moves[:, 2] / (0.8 * TURN_RAD_S)),
-        np.linalg.norm(np.diff(hands[:, :3, 3], axis=0), axis=1) / 0.85,
+        np.hypot(np.hypot(moves[:, 0], moves[:, 1]) / speeds, moves[:, 2] / (0.75 * TURN_RAD_S)),
+        np.linalg.norm(np.diff(hands[:, :3, 3], axis=0), axis=1) / 0.75,
         np.linalg.norm(np.diff(hands[:, :3, :3], axis=0), axis=(1, 2)) / 4.5,
         np.abs(moves[:, 3:] / (0.25, 1.2, 1.0, 1.5, 2.5)).max(axis=1),
     ]
     return np.max(times, axis=0) + 1e-4
+
+
+def _cruising(seconds: Array) -> Array:
+    """The share done at each tick: easing in and out, and slower where the feet have more to do."""
+    times = np.concatenate([[0], np.cumsum(seconds)])
+    ticks = np.arange(0, times[-1] + TICK_S, TICK_S)
+    shares = np.interp(ticks, times, np.linspace(0, 1, len(times)))
+    return smoothed(shares[:, None], min(8 + len(ticks) // 4, 24))[:, 0].clip(0, 1)
 
 
 def _through(knots: Array, shares: Array) -> Array:

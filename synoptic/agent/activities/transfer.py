@@ -1,6 +1,7 @@
 """Transfer: going to stand in a region, at the spot that suits what comes next."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 import shapely
@@ -19,6 +20,8 @@ from synoptic.geometry.frames import Array, transform_points, vec3
 from synoptic.sim.actor import Activity
 from synoptic.sim.failure import Failure
 from synoptic.sim.requests import Place, Touch, Transfer
+
+_PATIENCE_TICKS = 30
 
 
 def transfer(situation: Situation, request: Transfer) -> Activity:
@@ -54,6 +57,8 @@ def _is_there(situation: Situation, request: Transfer) -> bool:
 def _go(situation: Situation, request: Transfer) -> Activity:
     yield from free_arms(situation, SIDES)
     yield from plant_feet(situation)
+    yield from _let_things_settle(situation)
+    situation.drawn_m = 0.0
     name, ids = request.places[0].surface.name, [site.surface.id for site in request.places]
     places, keep_out = footprint(request.places), footprint(request.keep_out)
     area = shapely.union_all(
@@ -81,6 +86,17 @@ def _go(situation: Situation, request: Transfer) -> Activity:
         situation, goal, name, floor, request, vec3(sight), situation.foreseen is not None
     )
     return Failure(failure.code, failure.sentence, tuple(ids)) if failure else None
+
+
+def _let_things_settle(situation: Situation) -> Iterator[None]:
+    """A grip cannot be chosen on a part that is still springing back."""
+    before = None
+    for _ in range(_PATIENCE_TICKS):
+        joints = [dict(item.joints) for item in situation.world.instances]
+        if joints == before:
+            return
+        before = joints
+        yield
 
 
 def _foresee(

@@ -13,6 +13,7 @@ from synoptic.agent.kinematics.vectors import (
     minus,
     mixed,
     moved,
+    smoothstep,
     times,
     turned,
     wrapped,
@@ -69,8 +70,8 @@ def pose_leg(height_m: float, hip: V, hips_heading: float, foot: Foot, splay: fl
     toward = clamp(0.8 * wrapped(foot.heading - hips_heading) + splay, -0.6, 0.6)
     knee_axis = level_axes(hips_heading + toward)[0]
     right, ahead, above = level_axes(foot.heading)
-    pitch = foot.pitch
-    for _ in range(8):
+
+    def bent_for(pitch: float) -> tuple[V, V, V, float]:
         reach = minus(ankle_of(height_m, foot, pitch), hip)
         distance = math.sqrt(dot(reach, reach))
         way = times(reach, 1 / distance)
@@ -80,10 +81,17 @@ def pose_leg(height_m: float, hip: V, hips_heading: float, foot: Foot, splay: fl
         cos = (THIGH**2 - SHIN**2 + span * span) / (2 * THIGH * span)
         thigh, front = turned(way, bulge, cos, math.sqrt(1 - cos * cos))
         shin = mixed(way, span / SHIN, thigh, -THIGH / SHIN)
-        slant = math.atan2(-dot(shin, ahead), -shin[2])
-        if slant - pitch <= _MOST_TOES_UP + 0.002:
+        return thigh, front, shin, math.atan2(-dot(shin, ahead), -shin[2])
+
+    pitch = foot.pitch
+    thigh, front, shin, slant = bent_for(pitch)
+    # Under a nearly straight leg a rising heel would flick the knee, so there it counts for less.
+    gain = 1.15 * smoothstep((0.97 - dot(thigh, shin)) / 0.3)
+    for _ in range(5):
+        if (over := slant - pitch - _MOST_TOES_UP) < 0.001:
             break
-        pitch += 1.15 * (slant - pitch - _MOST_TOES_UP)
+        pitch += gain * over
+        thigh, front, shin, slant = bent_for(pitch)
     pitch = clamp(pitch, slant - _MOST_TOES_UP - 0.04, slant + _MOST_TOES_DOWN)
     across = cross(thigh, front)
     knee = moved(hip, thigh, THIGH * height_m)

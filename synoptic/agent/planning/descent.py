@@ -26,6 +26,7 @@ class Problem:
     stiffness: Array  # (values, knots, knots): a quadratic cost, about `slack`
     slack: Array | float = 0.0
     fixed: NDArray[np.bool_] | bool = False  # (starts, knots, values)
+    steered: tuple[int, ...] = ()  # when only some of the values may change
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,29 +59,35 @@ def judge(problem: Problem, knots: Array) -> Outcome:
 
 
 def descend(problem: Problem, knots: Array, rounds: int, enough: float = 0.0) -> Outcome:
-    """Stops early when the best start costs less than `enough`, or none is improving."""
-    starts, count, width = knots.shape
-    size, scales = count * width, problem.scales
-    stiffness = np.einsum("vij,vw->ivjw", problem.stiffness, np.diag(scales**2)).reshape(size, size)
+    """Stops early when the best start costs less than `enough`, or no longer improves."""
+    starts, count, _ = knots.shape
+    free = list(problem.steered or range(knots.shape[2]))
+    size, scales, (low, high) = count * len(free), problem.scales[free], problem.bounds[:, free]
+    stiffness = np.einsum("vij,vw->ivjw", problem.stiffness[free], np.diag(scales**2))
+    fixed = np.broadcast_to(problem.fixed, knots.shape)[..., free]
     damping = np.full(starts, 1.0)
-    best = _linearised(problem, knots)
-    for _ in range(rounds):
+    best = _linearised(problem, knots, free)
+    for left in reversed(range(rounds)):
         knots, costs, _, slope, curvature = best
-        low, high = problem.bounds
-        stuck = problem.fixed | ((knots <= low) & (slope > 0)) | ((knots >= high) & (slope < 0))
-        matrix = curvature + stiffness
+        values = knots[..., free]
+        stuck = fixed | ((values <= low) & (slope > 0)) | ((values >= high) & (slope < 0))
+        matrix = curvature + stiffness.reshape(size, size)
         matrix[:, range(size), range(size)] += damping[:, None] + 1e9 * stuck.reshape(starts, size)
-        step = np.linalg.solve(matrix, -slope.reshape(starts, size, 1)).reshape(knots.shape)
+        step = np.linalg.solve(matrix, -slope.reshape(starts, size, 1)).reshape(values.shape)
         step /= np.maximum(np.abs(step).max(axis=(1, 2), keepdims=True) / _LONGEST_STEP, 1)
-        trial = _linearised(
-            problem, np.where(stuck, knots, np.clip(knots + step * scales, low, high))
-        )
-        better = trial[1] < costs
-        settled = (np.abs(costs - trial[1]) < 0.01 * costs).all()
+        moved = knots.copy()
+        moved[..., free] = np.where(stuck, values, np.clip(values + step * scales, low, high))
+        if left:
+            trial = _linearised(problem, moved, free)
+        else:
+            last = judge(problem, moved)
+            trial = (last.knots, last.costs, last.faults)
+        better, leader = trial[1] < costs, trial[1].argmin()
+        settled = abs(costs[leader] - trial[1][leader]) < 0.03 * costs[leader]
         damping = np.where(better, 0.5 * damping, 5 * damping + 2)
-        for kept, tried in zip(best, trial, strict=True):
+        for kept, tried in zip(best, trial, strict=False):
             kept[better] = tried[better]
-        if settled or costs.min() < enough:
+        if (settled and starts < 12) or costs.min() < enough:
             break
     return Outcome(*best[:3])
 
@@ -95,9 +102,9 @@ def _bending(problem: Problem, knots: Array) -> tuple[Array, Array]:
     return (pull * bent).sum(axis=(1, 2)), pull
 
 
-def _linearised(problem: Problem, knots: Array) -> tuple[Array, ...]:
-    starts, count, width = knots.shape
-    nudges = np.hstack([np.zeros((width, 1)), np.diag(problem.scales * _NUDGE)])
+def _linearised(problem: Problem, knots: Array, free: list[int]) -> tuple[Array, ...]:
+    starts, count, width = len(knots), knots.shape[1], len(free)
+    nudges = np.pad(np.diag(problem.scales * _NUDGE)[:, free], ((0, 0), (1, 0)))
     values = _at_moments(problem, knots)[:, None] + nudges[..., None, None]
     residuals, faults = problem.residuals(values)
     residuals = residuals[residuals[:, 0].any(axis=(1, 2))]
@@ -106,7 +113,7 @@ def _linearised(problem: Problem, knots: Array) -> tuple[Array, ...]:
     products = each @ each.swapaxes(2, 3)
     bending, pull = _bending(problem, knots)
     basis = problem.basis
-    slope = basis.T @ products[:, :, 0, 1:] + pull * problem.scales
+    slope = basis.T @ products[:, :, 0, 1:] + (pull * problem.scales)[..., free]
     pairs = (basis[:, :, None] * basis[:, None]).reshape(len(basis), -1)
     blocks = pairs.T @ products[:, :, 1:, 1:].reshape(starts, len(basis), -1)
     curvature = blocks.reshape(starts, count, count, width, width).transpose(0, 1, 3, 2, 4)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from synoptic.agent.envelope import horizontal_reach_m
 from synoptic.agent.planning.aims import place_choices, tool_choices
 from synoptic.agent.planning.reaches import (
     Choices,
@@ -24,7 +23,7 @@ from synoptic.geometry.frames import Array, transform_points
 from synoptic.sim.failure import Failure
 from synoptic.sim.requests import Operate, Place, Request, Touch
 
-STEP_CLOSER_M = 1.0
+STEP_CLOSER_M = 1.3
 _COMFORTABLE = 26.0  # a reach that costs more than this is worth another try
 
 
@@ -83,15 +82,16 @@ class Errand:
         return np.vstack([site.triangles().reshape(-1, 3) for site in self.request.sites])
 
     def leeway_m(self) -> float:
-        """How far it may walk: a step closer, and as far again as the target has moved off."""
+        """How far it may walk: a step closer, and as far again as it or the target has moved off."""
+        leeway_m = STEP_CLOSER_M + self.situation.drawn_m
         if isinstance(self.request, Place):
-            return STEP_CLOSER_M
+            return leeway_m
         site = self.request.sites[0]
         middle = site.surface.triangles.mean(axis=(0, 1))
         moved = transform_points(site.to_world, middle) - transform_points(
             site.instance.to_world, middle
         )
-        return STEP_CLOSER_M + float(np.linalg.norm(moved[:2]))
+        return leeway_m + float(np.linalg.norm(moved[:2]))
 
     def choices(self, effort: int) -> Choices | None:
         if isinstance(self.request, Place):
@@ -118,22 +118,15 @@ class Errand:
         ids, name = [each[0] for each in self.subjects], self.subjects[0][1]
         if failure := too_high(situation, name, float(points[:, 2].min()), *ids):
             return failure
-        wider = Region(area.buffer(self.leeway_m(), quad_segs=4))
-        arm_m = max(
-            horizontal_reach_m(situation.body, z) for z in np.percentile(points[:, 2], (0, 50))
-        )
-        within = area.area > 0 and area.distance(shapely.multipoints(points[:, :2])) < arm_m
-        tries = [(wider, 1), (wider, 2), (wider, 4)]
-        if within:
-            tries[0] = (Region(area), 1)
+        place = Region(area if area.area else area.buffer(0.01, quad_segs=1))
         best: Reach | None = None
         miss: Miss | None = None
-        for region, effort in tries:
+        for effort in (1, 2, 4):
             if (choices := self.choices(effort)) is None:
                 continue
             task = task_for(situation, self.side, choices)
             if task.may_step:
-                task = replace(task, place=region, spot=spot, floor=floor)
+                task = replace(task, place=place, leeway_m=self.leeway_m(), spot=spot, floor=floor)
             if choices.keep_to_moves is not None:
                 task = replace(
                     task, keep_to=(Region(footprint(choices.keep_to)), choices.keep_to_moves)

@@ -18,6 +18,7 @@ from synoptic.sim.requests import Site
 
 _GAP_M = 0.003
 _SINK_M = 0.003  # how far flesh may seem to be inside: about the error of the fine field
+_WAY_OUT_M = np.array([0.012, 0.024, 0.04, 0.06])
 _RUNGS = np.linspace(0, 1, 9)
 _PALM = np.array([(x, y, 0.0) for x in (-0.014, 0.0, 0.014) for y in (0.01, 0.03, 0.05)])
 
@@ -182,7 +183,7 @@ def _fit_fingers(
         return (np.minimum(obstacles.distances(centres), centres[2]) - radii).min(axis=-1)
 
     fits = room_at(world) > -_SINK_M + 0.001
-    earlier = world[:, :, :6, :, 2:] - 0.022 * approaches.T[..., None, None, None]
+    earlier = world[:, :, :6, :, 3:] - 0.02 * approaches.T[..., None, None, None]
     easiest = (0.13, 0.13, 0.13, 0.13, 0.375 if closes else 0.0)
     reluctance = np.abs(_RUNGS[:6, None] - easiest) * (1.5, 1.5, 1.5, 1.5, 4.0) + 1.5 * (
         room_at(earlier) < -_SINK_M
@@ -198,12 +199,34 @@ def _fit_fingers(
     return _RUNGS[opened], costs
 
 
-def clashes(body: Body, hands: Array, obstacles: Obstacles) -> Array:
-    """How deep each of the hands (grips, moments, 4, 4) gets into anything, at worst."""
-    points = np.vstack([_PALM[::2], [(0.012, 0.07, 0.012), (-0.012, 0.066, 0.012)]]) * body.height_m
-    world = np.einsum("gmij,pj->ipgm", hands[..., :3, :3], points)
-    world += hands[..., :3, 3].transpose(2, 0, 1)[:, None]
-    room = obstacles.distances(world)
-    return np.maximum(np.minimum(room[..., :1], PALM_RADIUS * body.height_m) - room, 0).max(
-        axis=(0, 2)
-    )
+def hindrances(body: Body, side: Side, grips: Grips, hands: Array, obstacles: Obstacles) -> Array:
+    """A cost for each grip that is hard to get into or out of, or is carried into something.
+
+    The hands are (grips, moments, 4, 4).
+    """
+    rungs = np.rint(grips.openings * (len(_RUNGS) - 1)).astype(int)
+    ladders = {s.surface.hand: _ladder(body, side, s.surface.hand)[0] for s in grips.sites}
+    digits = np.array([ladders[site.surface.hand] for site in grips.sites])
+    digits = digits[np.arange(len(rungs))[:, None], rungs, np.arange(5), 1::2].reshape(-1, 10, 3)
+    palm = np.broadcast_to(_PALM[::2] * body.height_m, (len(digits), 5, 3))
+    local = np.concatenate([palm, digits], axis=1)
+    radii = np.repeat((PALM_RADIUS, FINGER_RADIUS), (5, 10))[:, None, None] * body.height_m
+    turns = hands[..., :3, :3]
+    world = (turns @ local.swapaxes(1, 2)[:, None] + hands[..., :3, 3:]).transpose(2, 3, 0, 1)
+    costs = np.zeros(len(hands))
+    if hands.shape[1] > 1:
+        room = np.minimum(obstacles.distances(world), world[2])
+        depths = np.minimum(room[..., :1], radii) - room
+        costs += 2000 * np.maximum(depths.max(axis=(0, 2)) - 0.004, 0)
+    backward = -np.einsum("gij,gi->gj", turns[:, 0], grips.approaches)
+    ways = unit(np.stack([backward, backward - (0, 1.2, 0)], axis=1))
+    for moment in {0, hands.shape[1] - 1}:
+        offsets = (ways @ turns[:, moment].swapaxes(1, 2))[:, :, None] * _WAY_OUT_M[:, None]
+        points = (
+            world[..., moment, None]
+            + offsets.reshape(len(hands), -1, 3).transpose(2, 0, 1)[:, None]
+        )
+        room = np.minimum(obstacles.at([moment]).distances(points), points[2]) - radii
+        depths = -room.min(axis=0).reshape(len(hands), 2, -1).min(axis=2)
+        costs += (1500 * np.maximum(depths - 0.001, 0) + (0, 0.3)).min(axis=1)
+    return costs

@@ -28,11 +28,12 @@ from synoptic.geometry.frames import Array, unit
 from synoptic.model.steps import Easing, ease
 from synoptic.sim.actor import TICK_S
 
-_KNOTS, _SAMPLES, _CLOSE_SAMPLES = 6, 24, 120
+_KNOTS, _SAMPLES, _CLOSE_SAMPLES = 8, 26, 130
 _BOUNDS = np.hstack([BOUNDS[:, 3:7], np.array(RANGES).T])
 _SCALES = np.array([0.02, 0.12, 0.08, 0.1, 0.08, 0.08, 0.2, 0.2, 0.2, 0.25, 0.3, 0.25, 0.15])
-_LEAN_SHARES = np.array([0.0, 0.04, 0.3, 0.7, 0.96, 1.0])
-_GOOD_ENOUGH = 3.0
+_LEAN_SHARES = np.array([0.0, 0.02, 0.1, 0.35, 0.65, 0.9, 0.98, 1.0])
+_GOOD_ENOUGH = 4.0
+_STEERED = (0, 1, 6, 7, 8, 9, 10, 11, 12)  # the values that may be bent to get round things
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,7 @@ class Path:
         efforts = np.sqrt(travel**2 + (0.2 * turning) ** 2 + sinking**2) + 1e-9
         so_far = np.concatenate([[0], np.cumsum(efforts)])
         quickest_s = 1.875 * so_far[-1] / (0.2 * np.radians(440))
-        seconds = max(duration_s or 0.45 + 0.62 * so_far[-1], quickest_s)
+        seconds = max(duration_s or 0.42 + 0.48 * so_far[-1], quickest_s)
         ticks = max(round(seconds / TICK_S), 2)
         wanted = [ease(easing, tick / ticks) * so_far[-1] for tick in range(1, ticks + 1)]
         return np.column_stack([np.interp(wanted, so_far, column) for column in poses.T])
@@ -96,6 +97,7 @@ class Path:
 
 def find_path(move: Move, rng: np.random.Generator) -> Path:
     residuals = _Judge(move)
+    exits = [_exits(move, end, rng) for end in (move.start, move.end)]
     tried: list[tuple[float, Path]] = []
 
     def look_closely(knots: Array, costs: Array) -> Path:
@@ -107,8 +109,8 @@ def find_path(move: Move, rng: np.random.Generator) -> Path:
             tried.append((rank, Path(move, each, float(depth_m), np.array(where))))
         return min(tried, key=lambda entry: entry[0])[1]
 
-    for count, refined, rounds in ((6, 1, 3), (20, 3, 6), (40, 5, 9)):
-        knots = _guess(move, rng, count)
+    for count, refined, rounds in ((6, 1, 3), (16, 2, 5), (32, 4, 6)):
+        knots = _guess(move, exits, rng, count)
         costs = judge(_problem(move, residuals, knots), knots).costs
         detours = 0.01 * (np.diff(knots / _SCALES, axis=1) ** 2).sum(axis=(1, 2))
         order = np.argsort(costs + detours)[:refined]
@@ -127,7 +129,7 @@ def _problem(move: Move, residuals: "_Judge", knots: Array) -> Problem:
     fixed[..., :4] |= not move.may_lean
     fixed[..., 0] |= move.bulk.seat.share > 0
     stiffness = np.eye(_KNOTS) * 0.06 / _SCALES[:, None, None] ** 2
-    return Problem(residuals, _basis(_SAMPLES), _SCALES, _BOUNDS, stiffness, knots, fixed)
+    return Problem(residuals, _basis(_SAMPLES), _SCALES, _BOUNDS, stiffness, knots, fixed, _STEERED)
 
 
 class _Judge:
@@ -190,45 +192,71 @@ class _Judge:
         return np.stack([depth, *deepest[:, 0]], axis=-1)
 
 
-def _guess(move: Move, rng: np.random.Generator, count: int) -> Array:
+def _exits(move: Move, end: End, rng: np.random.Generator) -> Array | None:
+    """Offsets (ways, 3 stops, 3) by which the hand can be drawn straight out, the best first."""
+    if end.away is None:
+        return None
+    height, spheres = move.bulk.body.height_m, move.bulk.spheres
+    own = spheres.of("hand", "forearm") & (spheres.sides == move.side)
+    centres, arm = move.centres(end.pose)
+    centres, radii = centres[:, own, None, None], spheres.radii[own, None, None]
+    homeward = unit(np.subtract(arm.shoulder, arm.hand.wrist) * (1, 1, 0.1))
+
+    def squeeze(starts: Array, offsets: Array, wanted: Array) -> Array:
+        stops = starts[:, None] + offsets[:, None] * np.linspace(0, 1, len(wanted) + 1)[1:, None]
+        points = centres + stops.transpose(2, 0, 1)[:, None]
+        room = np.minimum(move.obstacles.distances(points), points[2]) - radii
+        return (np.maximum(wanted - room, 0).max(axis=0) ** 2).sum(axis=1) * 1e4
+
+    leanings = rng.uniform(0, 1, (18, 3)) * np.linspace(0, 1.6, 18)[:, None]
+    nears = end.away + leanings[:, :1] * homeward - leanings[:, 1:2] * np.array(arm.hand.along)
+    nears = unit(nears + leanings[:, 2:] * rng.normal(0, 0.6, (18, 3)))
+    costs = 0.6 * (1 - nears @ end.away)
+    nears *= 0.045 * height
+    costs += squeeze(np.zeros((18, 3)), nears, np.array([0.0, 0.0, 0.002, 0.004, 0.008, 0.012]))
+    best = np.argsort(costs)[np.arange(16) % 4]
+    nears, wild = nears[best], np.linspace(0.1, 0.9, 16)[:, None]
+    fars = unit(homeward + wild * (rng.normal(0, 0.6, (16, 3)) + unit(nears)))
+    fars *= height * rng.uniform(0.06, 0.15, (16, 1))
+    costs = costs[best] + 0.3 * squeeze(nears, fars, np.array([0.012, 0.02, 0.025, 0.03, 0.03]))
+    return np.stack([0.45 * nears, nears, nears + fars], axis=1)[
+        np.argsort(costs + 0.2 * wild[:, 0])
+    ]
+
+
+def _guess(move: Move, exits: list[Array | None], rng: np.random.Generator, count: int) -> Array:
     start, end = move.start.pose, move.end.pose
     knots = np.tile(start + (end - start) * np.linspace(0, 1, _KNOTS)[:, None], (count, 1, 1))
     knots[..., :4] = start[:4] + (end - start)[:4] * _LEAN_SHARES[:, None]
-    wild = np.minimum(np.arange(count) / 8, 1.5)[:, None]
-    if move.start.away is not None:
-        knots[:, 1:3, 4:] = _backed_off(move, move.start, knots[:, 1:3, :4], wild, rng)
-    if move.end.away is not None:
-        knots[:, 4:2:-1, 4:] = _backed_off(move, move.end, knots[:, 4:2:-1, :4], wild, rng)
-    for own, free, anchor, far in ((move.start, [1, 2], 0, 3), (move.end, [4, 3], 5, 2)):
-        if own.away is None:
-            shares = np.array([0.3, 0.7])[:, None]
-            loose = knots[:, [anchor], 4:] * (1 - shares) + knots[:, [far], 4:] * shares
-            tuck = rng.uniform(0, 1, (count, 1)) * np.minimum(wild + 0.25, 1)
-            loose[..., 5] += 1.0 * tuck  # a bent elbow keeps the hand near as it rises
-            loose[..., 2] -= 0.7 * tuck
-            loose[..., 3] += 0.06 + 0.25 * wild * rng.uniform(0, 1, (count, 1))
-            knots[:, free, 4:] = loose
+    wild = np.minimum(np.arange(count) / 6, 1.3)[:, None]
+    halves = ((move.start, exits[0], knots), (move.end, exits[1], knots[:, ::-1]))
+    for own, offsets, half in halves:
+        if offsets is not None:
+            chosen = offsets[np.arange(count) // 2 % len(offsets)]
+            half[:, 1:4, 4:] = _backed_off(move, own, half[:, 1:4, :4], chosen)
+    for _, offsets, half in halves:
+        if offsets is None:
+            shares = np.array([0.15, 0.42, 0.74])[:, None]
+            loose = half[:, :1, 4:] * (1 - shares) + half[:, 4:5, 4:] * shares
+            # A bent elbow keeps the hand near as it rises, and the trunk waits for it.
+            tuck = rng.uniform(0.2, 1, (count, 1)) * (0.6 + wild)
+            loose[..., 5] += tuck * (0.45, 1.0, 0.7)
+            loose[..., 2] -= tuck * (0.45, 0.75, 0.4)
+            loose[..., 3] += 0.05 + 0.4 * wild * rng.uniform(0, 1, (count, 1)) * (0.5, 1.0, 0.8)
+            waiting = np.minimum(0.5 * tuck, 1)[..., None]
+            half[:, 1:4, :4] += waiting * (half[:, :1, :4] - half[:, 1:4, :4])
+            half[:, 1:4, 4:] = loose
     return np.clip(knots, *_BOUNDS)
 
 
-def _backed_off(move: Move, end: End, leans: Array, wild: Array, rng: np.random.Generator) -> Array:
-    """The arm's angles (count, 2, 9) with the hand a little way off, and then well clear."""
-    assert end.away is not None
-    height, count = move.bulk.body.height_m, len(wild)
-    arm = move.arm(end.pose)[1]
-    wrist = np.array(arm.hand.wrist)
-    homeward = unit((np.array(arm.shoulder) - wrist) * (1, 1, 0.1))
-    near = unit(end.away + wild * (0.5 * homeward + rng.normal(0, 0.3, (count, 3))))
-    near *= 0.028 * height * rng.uniform(0.7, 1.3, (count, 1))
-    far = near * rng.uniform(1.0, 2.4, (count, 1))
-    far += homeward * height * rng.uniform(0.06, 0.17, (count, 1))
-    far += wild * rng.normal(0, 0.025 * height, (count, 3))
-    targets = wrist + np.stack([near, far], axis=1)
+def _backed_off(move: Move, end: End, leans: Array, offsets: Array) -> Array:
+    """The arm's angles with the hand moved off from that end, and the wrist easing as it goes."""
+    height, arm = move.bulk.body.height_m, move.arm(end.pose)[1]
     trunk = move.bulk.trunk(*move.root, Lean(*np.moveaxis(leans, -1, 0)))
-    hand = Hand(tuple(np.moveaxis(targets, -1, 0)), *arm.hand[1:])
+    hand = Hand(tuple(np.moveaxis(arm.hand.wrist + offsets, -1, 0)), *arm.hand[1:])
     local = seen_from(chest_of(height, trunk, move.side), height, hand)
     angles = np.stack(solve_arm(local, end.swivel, MANY).angles, axis=-1)
-    angles[:, 1, 6:] = 0.7 * angles[:, 1, 6:] + 0.3 * end.pose[10:]
+    angles[:, 2, 6:] = 0.8 * angles[:, 2, 6:] + 0.2 * end.pose[10:]
     return angles
 
 

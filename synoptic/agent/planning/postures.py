@@ -71,7 +71,8 @@ class Task:
     may_step: bool = True
     may_lean: bool = True
     under_way: bool = False  # the hand is already there, so the first posture is the present one
-    place: Region | None = None  # at the first moment it must stand in here
+    place: Region | None = None  # at the first moment it should stand in here
+    leeway_m: float = 0.0  # and must stand this near it
     spot: Array | None = None  # a whim: it would like to stand this far from the obvious spot
     floor: FloorMap | None = None
     keep_to: tuple[Region, Array] | None = None  # later it would like to be in this, moved so
@@ -81,7 +82,8 @@ class Task:
 class Judge:
     """The residuals of a task, for some of its choices and moments."""
 
-    def __init__(self, task: Task, choices: Array, moments: Sequence[int]) -> None:
+    def __init__(self, task: Task, choices: Array, moments: Sequence[int], strays: Array) -> None:
+        self._leeway = task.leeway_m * strays
         self._task, self._moments = task, list(moments)
         self._hand = hand_at(task.hands[choices][:, self._moments], task.side)
         self._obstacles = task.obstacles.at(moments)
@@ -199,7 +201,7 @@ class Judge:
         task, spots = self._task, np.moveaxis(values[:2], 0, -1)
         rows = np.zeros((5, *values.shape[1:]))
         if task.place:
-            outside = _outside(task.place, spots[:, :, 0])
+            outside = _outside(task.place, spots[:, :, 0]) - self._leeway
             rows[0, :, :, 0] = 40 * soft_excess(outside + 0.035, 0.02)
             faults[:, 0, Fault.PLACE] = outside[0] + 0.003
         if task.spot is not None:

@@ -11,7 +11,7 @@ from synoptic.agent.planning.descent import Outcome, Problem, descend, judge
 from synoptic.agent.planning.postures import BOUNDS, SCALES, Fault, Judge, Task
 from synoptic.geometry.frames import Array, unit
 
-_STEPPING_COST = 1.2
+_STEPPING_COST, _STRAYING_COST = 1.2, 4.0
 _TOLERATED = np.array([0.003, 0.05, 0.003, 0.003, 0.0])  # when nothing is free of faults
 
 
@@ -49,8 +49,10 @@ def search(task: Task, rng: np.random.Generator, effort: int = 1) -> list[Found]
         few = sorted({*few, *every[::4]})
     some = sorted({*few, *every[::2]})
     guesses = 240 * effort if length == 1 else 160 * effort
-    choices = np.argsort(task.costs, kind="stable")[np.arange(guesses) % min(count, guesses // 2)]
+    fair = min(max(int((task.costs < task.costs.min() + 6).sum()), 12), count, guesses // 2)
+    choices = np.argsort(task.costs, kind="stable")[np.arange(guesses) % fair]
     postures, stays = _guess(task, choices, rng)
+    strays = _strays(task, postures, stays, rng)
     plan = [
         (few, max(108 // len(few), 24) * effort, 4),
         (some, 8 * effort, 4),
@@ -58,13 +60,13 @@ def search(task: Task, rng: np.random.Generator, effort: int = 1) -> list[Found]
     ]
     if length == 1:
         plan = [(every, 64 * effort, 5), (every, 5 + effort, 8)]
-    outcome = judge(_problem(task, choices, few, stays), postures[:, few])
+    outcome = judge(_problem(task, choices, few, stays, strays), postures[:, few])
     ranks = np.sqrt(outcome.costs) + _extra_costs(task, choices, outcome, stays)
     for moments, keep, rounds in plan:
         best = _best(ranks, choices, keep, varied=count > keep and moments is every)
-        choices, postures, stays = choices[best], postures[best], stays[best]
+        choices, postures, stays, strays = (a[best] for a in (choices, postures, stays, strays))
         before = postures[:, moments]
-        outcome = descend(_problem(task, choices, moments, stays), before, rounds)
+        outcome = descend(_problem(task, choices, moments, stays, strays), before, rounds)
         spread = np.array([np.interp(every, moments, row) for row in np.eye(len(moments))]).T
         postures = np.clip(postures + spread @ (outcome.knots - before), *BOUNDS)
         ranks = outcome.costs + _extra_costs(task, choices, outcome, stays)
@@ -82,11 +84,24 @@ def _best(ranks: Array, choices: Array, keep: int, varied: bool) -> Array:
 def _extra_costs(task: Task, choices: Array, outcome: Outcome, stays: Array) -> Array:
     costs = task.costs[choices] + _STEPPING_COST * ~stays
     if task.floor:
-        costs += 0.35 * np.minimum(task.floor.cost_to(outcome.knots[:, 0, :2]), 200)
+        costs += 0.6 * np.minimum(task.floor.cost_to(outcome.knots[:, 0, :2]), 200)
+    if task.place and task.spot is not None:  # it would have to walk twice
+        outside = task.place.signed(outcome.knots[:, 0, :2])[0]
+        costs += (outside > 0) * (_STRAYING_COST + 2 * outside)
     return costs
 
 
-def _problem(task: Task, choices: Array, moments: Sequence[int], stays: Array) -> Problem:
+def _strays(task: Task, postures: Array, stays: Array, rng: np.random.Generator) -> Array:
+    """Which starts may stand outside the place: those that begin far from it, and some others."""
+    if task.place is None or task.spot is None:
+        return np.ones(len(postures), bool)
+    outside = task.place.signed(postures[:, 0, :2])[0]
+    return (outside > rng.uniform(0.05, 0.6, len(postures))) & ~stays
+
+
+def _problem(
+    task: Task, choices: Array, moments: Sequence[int], stays: Array, strays: Array
+) -> Problem:
     fixed = np.zeros((len(choices), len(moments), 8), bool)
     fixed[stays, 0, :3] = True
     fixed[:, 0] |= task.under_way
@@ -107,7 +122,7 @@ def _problem(task: Task, choices: Array, moments: Sequence[int], stays: Array) -
         rates = changes / spans[:, None]
         bends = np.diff(rates, axis=0) * 0.2 * np.sqrt(np.minimum(spans[1:], spans[:-1]))[:, None]
         stiffness[values] = weights[:, None, None] * (changes.T @ rates + 8 * bends.T @ bends)
-    residuals = Judge(task, choices, moments)
+    residuals = Judge(task, choices, moments, strays)
     return Problem(residuals, np.eye(len(moments)), SCALES, BOUNDS, stiffness, fixed=fixed)
 
 
@@ -140,7 +155,7 @@ def _guess(task: Task, choices: Array, rng: np.random.Generator) -> tuple[Array,
     postures[..., 7] = rng.uniform(0.0, 1.1, (count, 1))
     stays = np.full(count, task.under_way or not task.may_step)
     near = np.linalg.norm(wrists[:, 0, :2] - now[:2], axis=1) < 0.55 * height
-    if task.place is None or task.place.signed(now[:2])[0] < -0.01:
+    if task.place is None or task.spot is None or task.place.signed(now[:2])[0] < -0.01:
         stays |= near & (rng.random(count) < 0.35)
     pinned = slice(0, 8 if task.under_way else 3)
     offsets = now[pinned] - postures[stays, :1, pinned]

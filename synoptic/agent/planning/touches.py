@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from synoptic.agent.planning.contacts import find_contacts, handy_box
-from synoptic.agent.planning.grips import clashes, digit_curls, find_grips
+from synoptic.agent.planning.grips import digit_curls, find_grips, hindrances
 from synoptic.agent.planning.reaches import Choices, Stage
 from synoptic.agent.situation import Situation, side_of
 from synoptic.agent.space.obstacles import Joints, Obstacles
@@ -116,9 +116,7 @@ def touch_choices(
     if not grips.sites:
         return None
     hands = np.array([moves[sites.index(site)] for site in grips.sites]) @ grips.hands[:, None]
-    costs = grips.costs
-    if stages:
-        costs = costs + 2000 * np.maximum(clashes(body, hands, obstacles) - 0.004, 0)
+    costs = grips.costs + hindrances(body, name, grips, hands, obstacles)
     follow = follow_sites(coming) if stages else ()
     return Choices(
         hands,

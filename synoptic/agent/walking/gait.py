@@ -96,7 +96,7 @@ class Gait:
 
     def _heel_rise(self, foot: Foot, root: Root) -> float:
         behind = -_ahead_of(root, foot) / self._height_m
-        return 0.85 * clamp((behind - 0.06) / 0.19, 0.0, 1.1) ** 1.5
+        return 0.85 * clamp((behind - 0.04) / 0.21, 0.0, 1.1) ** 1.5
 
     def _swinging(self, step: _Step) -> Foot:
         u, start, end = step.done / step.ticks, step.start, step.end

@@ -13,7 +13,7 @@ from synoptic.geometry.frames import Array
 from synoptic.sim.actor import TICK_S
 
 DUCKS = np.linspace(0, 1, 7)[:, None] * (0.13, 0.85, 0.0, 0.0)  # leans, from upright to lowest
-TURN_RAD_S = 1.6
+TURN_RAD_S = 1.9
 _SPACING_M = 0.07
 _OFFSETS = np.arange(-12, 12) * math.tau / 24  # of the heading from the way of travel
 
@@ -29,8 +29,8 @@ class Route:
 def top_speed(height_m: float, offset_rad: Array) -> Array:
     """When travelling at an angle to the way that the body faces."""
     cos, sin = np.cos(offset_rad), np.sin(offset_rad)
-    lengthways = np.where(cos > 0, 1.12 * (height_m / 1.75) ** 0.7, 0.3 * height_m)
-    return 1 / np.hypot(cos / lengthways, sin / (0.22 * height_m))
+    lengthways = np.where(cos > 0, 1.12 * (height_m / 1.75) ** 0.7, 0.4 * height_m)
+    return 1 / np.hypot(cos / lengthways, sin / (0.28 * height_m))
 
 
 class Walker:
@@ -97,7 +97,7 @@ def plan_route(
         shoves = ways_out * np.maximum(depths - allowed, 0)[:, None] * 2.2
         shoves = np.column_stack([np.interp(range(len(roots)), every, s) for s in shoves.T])
         inner = np.minimum(np.arange(len(roots)), np.arange(len(roots))[::-1])
-        roots[:, :2] += _smoothed(shoves, 12)[12:-12] * np.minimum(inner / 15, 1)[:, None]
+        roots[:, :2] += smoothed(shoves, 12)[12:-12] * np.minimum(inner / 15, 1)[:, None]
     leans = ducking[:, None] * DUCKS[1]
     return Route(roots, leans, float(depths.max() - max(allowed, 0)), where[depths.argmax()])
 
@@ -162,7 +162,15 @@ def _face(
     lacking = first - facing[0], wrapped(last - facing[-1])
     fading = np.maximum(1 - np.arange(len(facing)) / min(len(facing) - 1, 10), 0)
     facing += lacking[0] * fading + lacking[1] * fading[::-1]
-    return np.column_stack([np.repeat(points, 2, axis=0), facing]), np.repeat(ducks, 2)
+    # A small turn is made while walking on; a large one is made on the spot.
+    pairs = facing.reshape(-1, 2)
+    kept = np.ones(pairs.shape, bool)
+    small = np.flatnonzero(np.abs(pairs[1:-1, 1] - pairs[1:-1, 0]) < 0.6) + 1
+    pairs[small, 0], kept[small, 1] = pairs[small].mean(axis=1), False
+    nodes = np.column_stack([np.repeat(points, 2, axis=0), facing])[kept.ravel()]
+    for _ in range(3):
+        nodes[1:-1, 2] = (nodes[:-2, 2] + 2 * nodes[1:-1, 2] + nodes[2:, 2]) / 4
+    return nodes, np.repeat(ducks, 2)[kept.ravel()]
 
 
 def _timed(
@@ -172,16 +180,16 @@ def _timed(
     offsets = nodes[1:, 2] - heading_of(moves[:, 0], moves[:, 1])
     speeds = top_speed(height_m, offsets) / (1 + 0.25 * ducks[1:])
     seconds = np.hypot(np.hypot(*moves.T[:2]) / speeds, moves[:, 2] / TURN_RAD_S) + 1e-6
-    times, half = np.concatenate([[0], np.cumsum(seconds)]), 19
+    times, half = np.concatenate([[0], np.cumsum(seconds)]), 17
     if duration_s:
         times *= max((duration_s - 2 * half * TICK_S - 0.3) / times[-1], 0.9)
     ticks = np.arange(0, times[-1] + TICK_S, TICK_S)
     rows = np.column_stack([np.interp(ticks, times, column) for column in (*nodes.T, ducks)])
-    rows = _smoothed(rows, half)
+    rows = smoothed(rows, half)
     return rows[:, :3], rows[:, 3]
 
 
-def _smoothed(rows: Array, half: int) -> Array:
+def smoothed(rows: Array, half: int) -> Array:
     """Longer by `half` at each end, where it eases from the first row and into the last."""
     window = np.hanning(2 * half + 3)[1:-1]
     padded = np.pad(rows, ((2 * half, 2 * half), (0, 0)), "edge")

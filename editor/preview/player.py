@@ -5,7 +5,7 @@ work the same way: change the plan or the object, simulate again, and stay at th
 """
 
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -24,6 +24,18 @@ _NO_ACTION_S = 10.0
 _LONGEST_FRAME_S = 0.25  # a slow computer plays slowly rather than skip whole steps
 
 
+@dataclass(eq=False)
+class _Simulation:
+    """Filled in by the thread that runs it."""
+
+    recording: Recording | None = None
+    stopped: bool = False
+
+    @property
+    def broke(self) -> bool:
+        return self.stopped and not (self.recording and self.recording.finished)
+
+
 class Player(QObject):
     changed = Signal()  # the plan, the take or whether it is playing
     moved = Signal()  # the tick, or how much has been simulated
@@ -39,7 +51,7 @@ class Player(QObject):
         self.playing = False
         self._chosen: str | None = None
         self._showpiece: tuple[SynopticObject, Action | None] | None = None
-        self._coming: list[Recording] | None = None  # the worker puts the next recording in here
+        self._coming: _Simulation | None = None
         self._simulated: SynopticObject | None = None
         self._one_step = False
         self._owed_ticks = 0.0
@@ -143,7 +155,7 @@ class Player(QObject):
     def _current(self) -> Take | None:
         """The take, unless a newer one is on its way."""
         take = self.take
-        return take if take and self._coming and take.recording is self._coming[0] else None
+        return take if take and self._coming and take.recording is self._coming.recording else None
 
     @property
     def _last_tick(self) -> int:
@@ -171,7 +183,7 @@ class Player(QObject):
     def _simulate(self, lead_in: bool = False) -> None:
         obj = self._simulated = self.workspace.document.committed
         plan = self.plan
-        coming = self._coming = list[Recording]()
+        coming = self._coming = _Simulation()
 
         def work(progress: Progress) -> None:
             def check_in(share: float, doing: str) -> None:
@@ -179,10 +191,13 @@ class Player(QObject):
                     raise Cancelled
                 progress(share, doing)
 
-            full_plan = with_lead_in(obj, plan, check_in) if lead_in and plan.actions else plan
-            coming.append(Recording(obj, full_plan))
-            for _ in record(coming[0]):
-                check_in(0.0, "")
+            try:
+                whole = with_lead_in(obj, plan, check_in) if lead_in and plan.actions else plan
+                coming.recording = Recording(obj, whole)
+                for _ in record(coming.recording):
+                    check_in(0.0, "")
+            finally:
+                coming.stopped = True
 
         self.workspace.jobs.start("", work, lambda _: None)
         self._beats.start()
@@ -197,6 +212,8 @@ class Player(QObject):
     def _beat(self) -> None:
         now_s = time.monotonic()
         elapsed_s, self._last_beat_s = min(now_s - self._last_beat_s, _LONGEST_FRAME_S), now_s
+        if self._coming and self._coming.broke:  # its job reports why
+            self.reset()
         self._adopt_when_ready()
         if (take := self._current) is None:
             return
@@ -212,9 +229,9 @@ class Player(QObject):
 
     def _adopt_when_ready(self) -> None:
         """The old picture stays up until the new recording has reached the same moment."""
-        if self._current or not self._coming:
+        recording = self._coming.recording if self._coming else None
+        if self._current or recording is None:
             return
-        recording = self._coming[0]
         if not (recording.finished or len(recording.frames) > self.tick):
             return
         if recording.plan.actions != self.plan.actions:

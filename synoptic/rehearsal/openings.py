@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from synoptic.behavior.paths import steps_of
-from synoptic.errors import BehaviorError
 from synoptic.model import Action, Role, SynopticObject
 from synoptic.progress import Progress, silent
 from synoptic.rehearsal.rehearsal import Plan, find_action, rehearse
@@ -14,10 +13,7 @@ def offered_at_start(obj: SynopticObject) -> list[Action]:
     world = World()
     instance = world.add(obj)
     world.settle()
-    try:
-        return [] if world.fault else world.offered(instance)
-    except BehaviorError:  # a rehearsal reports it, with the place
-        return []
+    return [] if world.fault else world.offered(instance)
 
 
 def showpiece(obj: SynopticObject) -> Action | None:

@@ -1,7 +1,7 @@
 """A running world: fixed steps and one seeded generator, so the same start gives the same trace."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 
@@ -86,8 +86,13 @@ class World:
         self.possessions.grasp(actor, limb, grip, lifts=True)
 
     def offered(self, instance: Instance, actor: Actor | None = None) -> list[Action]:
-        live = self._live[instance]
-        return [a for a in instance.obj.actions if not isinstance(live.offer(a, actor), Failure)]
+        """An action whose guard cannot be worked out is not on offer. Asking for it says why."""
+        actions = []
+        for action in instance.obj.actions:
+            with suppress(BehaviorError):
+                if not isinstance(self._live[instance].offer(action, actor), Failure):
+                    actions.append(action)
+        return actions
 
     def ask(self, actor: Actor, instance: Instance, action: Action) -> Task:
         """Start an action, in place of any that the agent is doing."""

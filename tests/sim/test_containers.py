@@ -145,3 +145,11 @@ def test_whatever_is_aborted_each_apple_is_in_exactly_one_place(requests):
         assert sorted(item.id for item in places) == ["Apple", "Green apple"]
         assert {"open", "close"} & set(scene.offered)
         assert len(scene.world.live(scene.it).ensemble.roots) == 1
+
+
+def test_a_bad_guard_stops_only_its_own_action():
+    draft = Draft(sample("fridge"))
+    draft.update(draft.obj.by_id["take"], guard="1 +")
+    scene = Scene(draft.obj)
+    assert (scene.do("open"), scene.offered) == (None, ["close", "snack"])
+    assert "Expected a value" in scene.do("take").sentence

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -35,6 +36,11 @@ def read_nodes(
 
     The data stands in for the file's own, since assimp takes only UTF-8 and no lines or points.
     """
+    if find_spec("assimp_py") is None:
+        raise FileError(
+            f"Reading '{path.name}' needs the assimp-py package, which has no build for this "
+            "Python. Use Python 3.11 to 3.13, or export the mesh as glTF."
+        )
     try:
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             (copy := Path(folder, f"mesh{path.suffix.lower()}")).write_bytes(data)

@@ -167,10 +167,11 @@ class Spheres:
         self._probes, self._walls = (np.flatnonzero(pairs.any(axis=axis)) for axis in (1, 0))
         reach = self.radii[self._probes, None] + self.radii[self._walls]
         self._reach = np.where(pairs[self._probes][:, self._walls], reach, -9.0).astype(np.float32)
+        self._reach_squared = self._reach * np.abs(self._reach)
         self.probe_kinds = self.kinds[self._probes]
 
     def of(self, *kinds: str) -> Array:
-        return np.isin(self.kinds, kinds)
+        return np.array([row[0] in kinds for row in self._rows])
 
     def gaps(self, centres: Array) -> Array:
         """From each sphere that could touch the body to the nearest, (probes, variants, ...).
@@ -180,13 +181,20 @@ class Spheres:
         flat = centres.reshape(*centres.shape[:3], -1)
         first = flat[:, :, 0] - flat[:, :1, 0]
         probes, walls = first[:, self._probes].T, first[:, self._walls].transpose(2, 0, 1)
-        squares = (probes * probes).sum(axis=2)[..., None] + (walls * walls).sum(axis=1)[:, None]
-        squares -= 2 * (probes @ walls)
-        nearest = (np.sqrt(np.abs(squares)) - self._reach).argmin(axis=2).T
-        others = flat[:, self._walls[nearest], :, np.arange(flat.shape[3])].transpose(2, 0, 3, 1)
-        x, y, z = flat[:, self._probes] - others
-        reach = np.take_along_axis(self._reach, nearest, axis=1)[:, None]
-        return (np.sqrt(x * x + y * y + z * z) - reach).reshape(-1, *centres.shape[2:])
+        # The square of the distance, less that of the radii, ranks the near ones well enough.
+        scores = np.ascontiguousarray(probes) @ np.ascontiguousarray(-2 * walls)
+        scores += (walls * walls).sum(axis=1)[:, None]
+        scores -= self._reach_squared
+        nearest = scores.argmin(axis=2).T
+        reach = np.take_along_axis(self._reach, nearest, axis=1)
+        count, walls = flat.shape[3], self._walls[nearest]
+        x, y, z = probes.T - first.reshape(3, -1).take(walls * count + np.arange(count), axis=1)
+        gaps = np.repeat((np.sqrt(x * x + y * y + z * z) - reach)[:, None], flat.shape[2], axis=1)
+        if flat.shape[2] > 1:
+            probe, at = np.nonzero(gaps[:, 0] < 0.025)
+            between = flat[:, self._probes[probe], :, at] - flat[:, walls[probe, at], :, at]
+            gaps[probe, :, at] = np.linalg.norm(between, axis=1) - reach[probe, at, None]
+        return gaps.reshape(-1, *centres.shape[2:])
 
     def _add(self, kind: str, side: int, radius: float, weights: Mapping[int, float]) -> None:
         self._rows.append((kind, side, radius * self._height, weights))

@@ -16,7 +16,7 @@ from synoptic.geometry.frames import Array, unit
 from synoptic.model.surfaces import HandShape
 from synoptic.sim.requests import Site
 
-_GAP_M = 0.003
+_GAP_M, _NEAR_M = 0.003, 0.02
 _SINK_M = 0.003  # how far flesh may seem to be inside: about the error of the fine field
 _WAY_OUT_M = np.array([0.012, 0.024, 0.04, 0.06])
 _RUNGS = np.linspace(0, 1, 9)
@@ -78,7 +78,7 @@ def find_grips(
     hands, costs = _turn_hands(body, side, contacts, closes, upright, rng)
     palms = np.einsum("gij,pj->igp", hands[:, :3, :3], _PALM * body.height_m)
     palms += hands[:, :3, 3].T[..., None]
-    room = np.minimum(obstacles.distances(palms), palms[2]) - PALM_RADIUS * body.height_m
+    room = np.minimum(obstacles.distances(palms, _NEAR_M), palms[2]) - PALM_RADIUS * body.height_m
     costs += 150 * np.maximum(-room.min(axis=1) - 0.001, 0)
     fitting = np.flatnonzero(room.min(axis=1) > -_SINK_M - 0.001)
     fitting = fitting[np.argsort(costs[fitting], kind="stable")[:keep]]
@@ -102,7 +102,7 @@ def close_fingers(
     def free_steps(curls: Array) -> Array:
         points, radii = digit_points(body, side, curls)
         world = np.moveaxis(points @ hand[:3, :3].T + hand[:3, 3], -1, 0)
-        room = np.minimum(obstacles.distances(world), world[2]) - radii
+        room = np.minimum(obstacles.distances(world, _NEAR_M), world[2]) - radii
         clear = (room >= np.minimum(room[0], 0.001) - 0.001).all(axis=2)
         return np.maximum(np.cumprod(clear, axis=0).sum(axis=0) - 1, 0)
 
@@ -180,7 +180,7 @@ def _fit_fingers(
     world = world.reshape(3, len(hands), *points.shape[:3])
 
     def room_at(centres: Array) -> Array:
-        return (np.minimum(obstacles.distances(centres), centres[2]) - radii).min(axis=-1)
+        return (np.minimum(obstacles.distances(centres, _NEAR_M), centres[2]) - radii).min(axis=-1)
 
     fits = room_at(world) > -_SINK_M + 0.001
     earlier = world[:, :, :6, :, 3:] - 0.02 * approaches.T[..., None, None, None]
@@ -215,7 +215,7 @@ def hindrances(body: Body, side: Side, grips: Grips, hands: Array, obstacles: Ob
     world = (turns @ local.swapaxes(1, 2)[:, None] + hands[..., :3, 3:]).transpose(2, 3, 0, 1)
     costs = np.zeros(len(hands))
     if hands.shape[1] > 1:
-        room = np.minimum(obstacles.distances(world), world[2])
+        room = np.minimum(obstacles.distances(world, _NEAR_M), world[2])
         depths = np.minimum(room[..., :1], radii) - room
         costs += 2000 * np.maximum(depths.max(axis=(0, 2)) - 0.004, 0)
     backward = -np.einsum("gij,gi->gj", turns[:, 0], grips.approaches)
@@ -226,7 +226,7 @@ def hindrances(body: Body, side: Side, grips: Grips, hands: Array, obstacles: Ob
             world[..., moment, None]
             + offsets.reshape(len(hands), -1, 3).transpose(2, 0, 1)[:, None]
         )
-        room = np.minimum(obstacles.at([moment]).distances(points), points[2]) - radii
+        room = np.minimum(obstacles.at([moment]).distances(points, _NEAR_M), points[2]) - radii
         depths = -room.min(axis=0).reshape(len(hands), 2, -1).min(axis=2)
         costs += (1500 * np.maximum(depths - 0.001, 0) + (0, 0.3)).min(axis=1)
     return costs

@@ -205,7 +205,7 @@ def _exits(move: Move, end: End, rng: np.random.Generator) -> Array | None:
     def squeeze(starts: Array, offsets: Array, wanted: Array) -> Array:
         stops = starts[:, None] + offsets[:, None] * np.linspace(0, 1, len(wanted) + 1)[1:, None]
         points = centres + stops.transpose(2, 0, 1)[:, None]
-        room = np.minimum(move.obstacles.distances(points), points[2]) - radii
+        room = np.minimum(move.obstacles.distances(points, 0.06), points[2]) - radii
         return (np.maximum(wanted - room, 0).max(axis=0) ** 2).sum(axis=1) * 1e4
 
     leanings = rng.uniform(0, 1, (18, 3)) * np.linspace(0, 1.6, 18)[:, None]

@@ -48,18 +48,14 @@ def search(task: Task, rng: np.random.Generator, effort: int = 1) -> list[Found]
     if effort > 1:
         few = sorted({*few, *every[::4]})
     some = sorted({*few, *every[::2]})
-    guesses = 240 * effort if length == 1 else 160 * effort
+    guesses = 240 * effort if length == 1 else 120 * effort
     fair = min(max(int((task.costs < task.costs.min() + 6).sum()), 12), count, guesses // 2)
     choices = np.argsort(task.costs, kind="stable")[np.arange(guesses) % fair]
     postures, stays = _guess(task, choices, rng)
     strays = _strays(task, postures, stays, rng)
-    plan = [
-        (few, max(108 // len(few), 24) * effort, 4),
-        (some, 8 * effort, 4),
-        (every, 2 + effort, 7),
-    ]
+    plan = [(few, 22 * effort, 3 + effort // 2), (some, 5 * effort, 3), (every, 1 + effort, 7)]
     if length == 1:
-        plan = [(every, 64 * effort, 5), (every, 5 + effort, 8)]
+        plan = [(every, 40 * effort, 4), (every, 4 + effort, 7)]
     outcome = judge(_problem(task, choices, few, stays, strays), postures[:, few])
     ranks = np.sqrt(outcome.costs) + _extra_costs(task, choices, outcome, stays)
     for moments, keep, rounds in plan:

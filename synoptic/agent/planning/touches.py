@@ -98,7 +98,7 @@ def touch_choices(
     body, side, sites = situation.body, side_of(request.limb), request.sites
     name = situation.motor.arms[side].name
     shoulder = np.array([*situation.root[:2], 0.75 * body.height_m])
-    contacts = find_contacts(sites, _EASIEST * body.height_m, shoulder, situation.rng, 320 * effort)
+    contacts = find_contacts(sites, _EASIEST * body.height_m, shoulder, situation.rng, 260 * effort)
     if not len(contacts.points):
         return None
     stages, moments = stages_of(coming, contacts.points[contacts.costs.argmin()])
@@ -112,7 +112,7 @@ def touch_choices(
         if stages:
             obstacles = sharpened_at(situation, obstacles, site, -1, move[-1])
     closes = any(isinstance(later, Grasp) for later in coming)
-    grips = find_grips(body, name, contacts, obstacles.at([0]), closes, situation.rng, 100 * effort)
+    grips = find_grips(body, name, contacts, obstacles.at([0]), closes, situation.rng, 70 * effort)
     if not grips.sites:
         return None
     hands = np.array([moves[sites.index(site)] for site in grips.sites]) @ grips.hands[:, None]

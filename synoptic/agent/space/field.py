@@ -4,7 +4,7 @@ Distances have no sign, so open and inside-out meshes do as well as closed ones.
 """
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from synoptic.geometry.frames import Array
 
 MOST_CELLS = 11  # twice its square still fits a byte, which is what makes building fast
-_ROOTS = np.sqrt(np.arange(256, dtype=np.float32))
+Cells: TypeAlias = NDArray[np.float32]
 _CORNERS = np.indices((2, 2, 2)).reshape(3, 8).T
 
 
@@ -37,54 +37,57 @@ class DistanceField:
         self, triangles: Iterable[Array], low: Array, high: Array, cell_m: float, cells: int
     ) -> None:
         self.low, self.cell_m, self.range_m = low, cell_m, cells * cell_m
-        self._far = cells * cells
         shape = np.ceil((high - low) / cell_m).astype(int) + 2
-        self._last = (shape - 1).astype(np.float32)
-        self._strides = np.array([shape[1] * shape[2], shape[2], 1])
+        self._last = (shape[:, None] - 2).astype(np.float32)
+        strides = np.array([shape[1] * shape[2], shape[2], 1])
+        self._strides = strides.astype(np.float32)  # exact, for up to 16 million cells
         occupied = np.zeros(shape.prod(), bool)
         for batch in triangles:
-            points = _scatter(((batch - low) / cell_m).astype(np.float32)) + np.float32(0.5)
-            occupied[self._strides @ points[:, self._within(points)].astype(np.intp)] = True
+            points = np.rint(_scatter(((batch - low) / cell_m).astype(np.float32)))
+            occupied[(self._strides @ points)[self.covers(points)].astype(np.intp)] = True
         self._occupied = np.flatnonzero(occupied)
         self._shape = tuple(shape)
         self._squares = squared_cells_to(occupied.reshape(shape), cells).ravel()
-        self._corners = (_CORNERS @ self._strides)[:, None]
+        self._corners = (_CORNERS @ strides)[:, None]
 
     def surface_points(self) -> Array:
         """(3, n): the middle of each cell that a triangle passes through."""
         cells = np.array(np.unravel_index(self._occupied, self._shape))
         return cells * self.cell_m + self.low[:, None]
 
-    def covers(self, points: Array) -> NDArray[np.bool_]:
-        return self._within((points - self.low[:, None]) / self.cell_m)
+    def to_cells(self, to_own: Array) -> NDArray[np.float32]:
+        """Rows (..., 3, 4) that take points on from the field's frame into its grid."""
+        rows = to_own[..., :3, :] / self.cell_m
+        rows[..., 3] -= self.low / self.cell_m
+        return rows.astype(np.float32)
 
-    def look_up(self, points: Array, slopes: bool) -> tuple[NDArray[np.intp], Any, Any]:
-        """For points (3, n): which are in range, their distances, and the gradients (3, found)."""
-        cells = ((points - self.low[:, None]) / self.cell_m).astype(np.float32)
-        found = np.flatnonzero(self._within(cells))
-        cells = cells[:, found]
-        whole = cells.astype(np.intp)
-        first = self._strides @ whole
-        near = np.flatnonzero(self._squares[first] < self._far)
-        if not len(near):
-            return near, None, None
-        u, v, w = (cells[:, near] - whole[:, near]).astype(np.float32)
-        corners = _ROOTS.take(self._squares.take(first[near] + self._corners))
+    def covers(self, cells: Cells) -> NDArray[np.bool_]:
+        inside = (cells >= 0) & (cells <= self._last)
+        return inside[0] & inside[1] & inside[2]
+
+    def locate(self, cells: Cells) -> tuple[NDArray[np.intp], NDArray[np.uint8]]:
+        """For places (3, n): the cell that each is in or nearest, and its squared distance."""
+        whole = np.floor(cells)
+        np.maximum(whole, 0, out=whole)
+        np.minimum(whole, self._last, out=whole)
+        index = (self._strides @ whole).astype(np.intp)
+        return index, self._squares.take(index)
+
+    def interpolate(self, cells: Cells, index: NDArray[np.intp], slopes: bool) -> Cells:
+        """The distance in metres and, under it if wanted, its gradient: (1 or 4, n)."""
+        u, v, w = cells - np.floor(cells)
+        corners = np.sqrt(self._squares.take(index + self._corners), dtype=np.float32)
         along_x = corners[4:] - corners[:4]
         square = corners[:4] + along_x * u
         along_y = square[2:] - square[:2]
         line = square[:2] + along_y * v
         along_z = line[1] - line[0]
-        distances = (line[0] + along_z * w) * self.cell_m
+        distances = (line[0] + along_z * w) * np.float32(self.cell_m)
         if not slopes:
-            return found[near], distances, None
+            return distances[None]
         along_x = along_x[:2] + (along_x[2:] - along_x[:2]) * v
         x, y = (pair[0] + (pair[1] - pair[0]) * w for pair in (along_x, along_y))
-        return found[near], distances, np.array([x, y, along_z])
-
-    def _within(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
-        inside = (cells >= 0) & (cells < self._last[:, None])
-        return inside[0] & inside[1] & inside[2]
+        return np.array([distances, x, y, along_z])
 
 
 def within_box(triangles: Array, low: Array, high: Array) -> Array:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from synoptic.agent.space.field import MOST_CELLS, DistanceField, within_box
+from synoptic.agent.space.field import MOST_CELLS, Cells, DistanceField, within_box
 from synoptic.geometry.frames import Array, Rows, transform_points
 from synoptic.geometry.mesh import Mesh
 from synoptic.sim.instance import Instance
@@ -97,6 +97,38 @@ class Obstacle:
         turn, offset = self.to_rest[0, :3, :3], self.to_rest[0, :3, 3:]
         return turn.T @ (self.solid.points - offset)
 
+    @cached_property
+    def _to_cells(self) -> Cells:
+        return self.solid.coarse.to_cells(self.to_rest)
+
+    def look_up(self, points: Cells, within_m: float, slopes: bool) -> tuple[Array, Cells]:
+        """Which of the points (3, n) are near it, and their distances, with gradients under."""
+        field, rows, moments = self.solid.coarse, self._to_cells, len(self.to_rest)
+        cells = rows[..., :3] @ points.reshape(3, -1, moments).transpose(2, 0, 1) + rows[..., 3:]
+        cells = cells.transpose(1, 2, 0).reshape(3, -1)
+        index, squares = field.locate(cells)
+        found = np.flatnonzero(squares < min((within_m / field.cell_m + 2) ** 2, MOST_CELLS**2))
+        if not len(found):
+            return found, cells[:1]
+        cells = cells.take(found, axis=1)
+        values = field.interpolate(cells, index.take(found), slopes)
+        close = np.flatnonzero(values[0] < 0.045) if self.fine else found[:0]
+        for fine in self.fine if len(close) else ():
+            offset = ((field.low - fine.low) / fine.cell_m)[:, None].astype(np.float32)
+            finer = cells.take(close, axis=1) * np.float32(field.cell_m / fine.cell_m) + offset
+            covered = np.flatnonzero(fine.covers(finer))
+            finer, at = finer.take(covered, axis=1), close[covered]
+            sharp = fine.interpolate(finer, fine.locate(finer)[0], slopes)
+            rough = values.take(at, axis=1)
+            rough[0] = np.maximum(rough[0], sharp[0])
+            values[:, at] = np.where(sharp[0] < fine.range_m - fine.cell_m, sharp, rough)
+        if slopes and moments == 1:
+            values[1:] = self.to_rest[0, :3, :3].T @ values[1:]
+        elif slopes:
+            turns = self.to_rest[:, :3, :3].transpose(1, 2, 0).take(found % moments, axis=2)
+            values[1:] = (turns * values[1:, None]).sum(axis=0)
+        return found, values
+
 
 def solids_of(instance: Instance) -> dict[str | None, Solid]:
     """By the jointed part that carries them."""
@@ -159,13 +191,17 @@ class Obstacles:
             members.append(each)
         return Obstacles(tuple(members))
 
-    def distances(self, points: Array) -> Array:
-        """For points (3, ...). If things move, the last axis is the moments."""
-        return self._nearest(points, slopes=False)[0]
+    def distances(self, points: Array, within_m: float = FAR_M) -> Array:
+        """For points (3, ...). If things move, the last axis is the moments.
+
+        What is much farther than `within_m` is just said to be far.
+        """
+        return self._nearest(points, within_m, slopes=False)[0]
 
     def slopes(self, points: Array) -> tuple[Array, Array]:
         """The distances, and the direction (3, ...) in which each grows."""
-        return self._nearest(points, slopes=True)
+        found = self._nearest(points, FAR_M, slopes=True)
+        return found[0], found[1:]
 
     def nearest_to(self, point: Array) -> Obstacle | None:
         def distance(member: Obstacle) -> float:
@@ -173,39 +209,13 @@ class Obstacles:
 
         return min(self.members, key=distance, default=None)
 
-    def _nearest(self, points: Array, slopes: bool) -> tuple[Array, Array]:
-        flat = points.reshape(3, -1)
-        least = np.full(flat.shape[1], FAR_M)
-        gradients = np.zeros(flat.shape if slopes else (3, 0))
+    def _nearest(self, points: Array, within_m: float, slopes: bool) -> Array:
+        flat = np.asarray(points, np.float32).reshape(3, -1)
+        best = np.zeros((4 if slopes else 1, flat.shape[1]), np.float32)
+        best[0] = FAR_M
         for each in self.members:
-            moments = len(each.to_rest)
-            turns, offsets = each.to_rest[:, :3, :3], each.to_rest[:, :3, 3:]
-            local = turns @ flat.reshape(3, -1, moments).transpose(2, 0, 1) + offsets
-            local = local.transpose(1, 2, 0).reshape(3, -1)
-            found, distances, slope = each.solid.coarse.look_up(local, slopes)
-            if not len(found):
-                continue
-            if each.fine:
-                _sharpen(each.fine, local[:, found], distances, slope)
-            nearer = distances < least[found]
-            found = found[nearer]
-            least[found] = distances[nearer]
-            if slopes:
-                gradients[:, found] = np.einsum(
-                    "nji,jn->in", turns[found % moments], slope[:, nearer]
-                )
-        return least.reshape(points.shape[1:]), gradients.reshape(points.shape if slopes else -1)
-
-
-def _sharpen(
-    fields: Sequence[DistanceField], points: Array, distances: Array, slopes: Array | None
-) -> None:
-    close = np.flatnonzero(distances < 0.045)
-    for field in fields:
-        inner = np.flatnonzero(field.covers(points[:, close]))
-        found, finer, slope = field.look_up(points[:, close[inner]], slopes is not None)
-        distances[close[inner]] = np.maximum(distances[close[inner]], field.range_m)
-        if len(found):
-            distances[close[inner[found]]] = finer
-            if slopes is not None:
-                slopes[:, close[inner[found]]] = slope
+            found, values = each.look_up(flat, within_m, slopes)
+            if len(found):
+                nearer = np.flatnonzero(values[0] < best[0].take(found))
+                best[:, found[nearer]] = values.take(nearer, axis=1)
+        return best.reshape(-1, *points.shape[1:])  # type: ignore[return-value]

@@ -20,7 +20,7 @@ from synoptic.rehearsal.frame import AgentPose, Contact, Frame, ObjectPose
 if TYPE_CHECKING:
     from synoptic.rehearsal.rehearsal import Recording
 
-_LIMB_BONES = {
+LIMB_BONES = {
     "left_hand": "LeftHand",
     "right_hand": "RightHand",
     "left_foot": "LeftFoot",
@@ -146,7 +146,7 @@ def _contacts(
     for index, frame in enumerate(frames):
         for contact in (contact for agent in frame.agents for contact in agent.contacts):
             if part := _touched_part(frame, contact):
-                key = _LIMB_BONES[contact.limb], prefixes[contact.instance] + part
+                key = LIMB_BONES[contact.limb], prefixes[contact.instance] + part
                 ticks.setdefault(key, []).append(index)
     for (limb, part), held in ticks.items():
         for span in np.split(held, np.flatnonzero(np.diff(held) > 1) + 1):

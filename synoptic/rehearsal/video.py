@@ -15,9 +15,11 @@ from synoptic.agent.skeleton import BONE
 from synoptic.agent.skin import Skin
 from synoptic.errors import FileError, SynopticError
 from synoptic.formats.files import PathLike, require_writable, write_atomically
+from synoptic.geometry.frames import unit
 from synoptic.geometry.rays import cast
 from synoptic.geometry.view import View
 from synoptic.progress import Progress, silent
+from synoptic.rehearsal.baking import LIMB_BONES
 from synoptic.rehearsal.frame import Frame
 from synoptic.rehearsal.pictures.camera import Size, framing
 from synoptic.rehearsal.pictures.render import Camera
@@ -29,7 +31,8 @@ if TYPE_CHECKING:
 _TICKS_A_PICTURE = 4
 _MOST_PICTURES = 450
 _END_PAUSE_MS = 700
-_AZIMUTHS_RAD = np.radians([55, -55, 75, -75, 35, -35])
+_AZIMUTHS_RAD = np.radians([55, -55, 75, -75, 35, -35, 110, -110])
+_FLESH_HEIGHTS = 0.105  # a ray that starts this far from a joint is outside the body
 _ELEVATION_RAD = math.radians(14)
 
 
@@ -49,7 +52,7 @@ def write_video(
         raise SynopticError("There is nothing to show: the recording has no frames.")
     step = _TICKS_A_PICTURE * math.ceil(len(recording.frames) / _TICKS_A_PICTURE / _MOST_PICTURES)
     frames = recording.frames[::-step][::-1]
-    view = _clearest_view(frames[:: len(frames) // 40 + 1] + frames[-1:], size)
+    view = _clearest_view(frames[:: len(frames) // 24 + 1] + frames[-1:], size)
     camera = Camera(view, extent(frames[-1:]).mean(axis=0))
 
     # One palette and no dithering: what stands still then stays the same, and is stored only once.
@@ -72,19 +75,20 @@ def write_video(
 
 
 def _clearest_view(frames: Sequence[Frame], size: Size) -> View:
-    """From the side on which the objects hide least of the agent."""
+    """From the side on which the agent and its working hands are least hidden, not its back."""
     points = extent(frames)
     views = [framing(points, size, azimuth, _ELEVATION_RAD, 0.06) for azimuth in _AZIMUTHS_RAD]
-    watched = [BONE[name] for name in ("Head", "Hips", "LeftHand", "RightHand")]
     hidden = np.zeros(len(views))
     for frame in frames:
-        meshes = [placed for pose in frame.objects for placed in pose.placed()]
+        meshes = meshes_of(frame)
         for agent in frame.agents:
-            joints = agent.bones[watched, :3, 3]
-            ways = np.array([view.eye - joints for view in views])
-            ways /= np.linalg.norm(ways, axis=-1, keepdims=True)
-            hits = cast(meshes, np.broadcast_to(joints, ways.shape), ways.reshape(-1, 3))
+            busy = [LIMB_BONES[c.limb] for c in agent.contacts if c.limb.endswith("hand")]
+            joints = agent.bones[[BONE[name] for name in ("Head", "Hips", *busy, *busy)], :3, 3]
+            ways = unit([view.eye - joints for view in views])
+            outside = joints + ways * _FLESH_HEIGHTS * agent.body.height_m
+            hits = cast(meshes, outside, ways.reshape(-1, 3))
             hidden += np.isfinite(hits.distance).reshape(len(views), -1).mean(axis=1)
+            hidden -= 0.25 * np.minimum(ways[:, 1] @ agent.bones[BONE["Hips"], :3, 2], 0)
     return views[int(np.argmin(hidden / len(frames) + 0.01 * np.arange(len(views))))]
 
 

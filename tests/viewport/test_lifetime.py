@@ -22,7 +22,9 @@ MIDDLE = (0, 0, 0.5)
 def live_buffers(viewport):
     viewport.grab_image()
     viewport.canvas.makeCurrent()
-    count = sum(bool(GL.glIsBuffer(name)) for name in range(1, 5000))
+    newest = int(GL.glGenBuffers(1))  # Mesa counts up, and earlier tests have used many names
+    GL.glDeleteBuffers(1, [newest])
+    count = sum(bool(GL.glIsBuffer(name)) for name in range(1, newest + 2000))
     viewport.canvas.doneCurrent()
     return count
 

@@ -1,5 +1,6 @@
 """One arm's channels. From the bottom: background, travel, carry and object."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -19,7 +20,7 @@ from synoptic.agent.kinematics.arm import (
 )
 from synoptic.agent.kinematics.trunk import Lean
 from synoptic.agent.kinematics.vectors import RIGHT, clamp
-from synoptic.agent.resting import CARRYING, blend, hanging, kept_level
+from synoptic.agent.resting import CARRYING, Lap, blend, hanging, kept_level, on_lap
 from synoptic.geometry.frames import Array
 from synoptic.sim.requests import BodyPart, Site
 
@@ -47,7 +48,7 @@ class ArmChannels:
         self.name: Side = "right" if side == RIGHT else "left"
         self.limb: BodyPart = "right_hand" if side == RIGHT else "left_hand"
         self.angles: Sequence[float] = hanging(body, Lean())
-        self.lap: Sequence[float] = CARRYING
+        self.lap: Lap | None = None
         self.carry: Sequence[float] = CARRYING
         self.carrying = Fade()
         self.path: Track[Sequence[float]] = Track(self.angles)
@@ -84,10 +85,12 @@ class ArmChannels:
             wanted = self._anchored(self.anchor, chest, wanted)
         if working < 1:
             idle = list(hanging(self._body, lean))
-            if seated:
-                idle = blend(idle, kept_level(self.lap, lean), seated)
-                idle[3] += 1.3 * seated * (1 - seated)  # round the thigh, not through it
-                idle[5] += 2.0 * seated * (1 - seated)
+            if seated and self.lap:
+                lying = on_lap(chest, self._body.height_m, self.lap.hand)
+                idle = blend(idle, blend(self.lap.upright, lying, seated**12), seated)
+                midway = math.sqrt(4 * seated * (1 - seated))
+                idle[3] += midway * self.lap.detour_rad  # round the thigh, not through it
+                idle[5] += midway * 1.4 * self.lap.detour_rad
             idle[2] += swing - 0.25 * abs(swing)
             idle[3] += self._aside.toward(aside)
             idle[5] += 0.45 * (swing + abs(swing))

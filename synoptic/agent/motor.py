@@ -38,6 +38,7 @@ class Motor:
         self.seat = Track(Seat())
         self.gait = Gait(body.height_m, root)
         self.placed_feet: dict[int, Track[Foot]] = {}  # while there are any, it takes no steps
+        self.swing = Track(1.0)  # how much of their swing the arms have room for
         self.shift = Track(0.0)  # of the hips to the right, in heights
         self.arms = {side: ArmChannels(body, side) for side in SIDES}
         self.gaze = Gaze(body.height_m)
@@ -46,6 +47,7 @@ class Motor:
         self._time_s = 0.0
         self._steady = Fade()
         self._sway, self._stride = Spring(11.0), Spring(26.0)
+        self._speed, self._swing = Spring(12.0), Spring(14.0)
         self._dip = 0.0
         self.pose: Array = self.advance()
 
@@ -72,6 +74,7 @@ class Motor:
         forward, drop, tilt, bend, side, twist = carriage_of(lean, seat)
         onward = self.root.ahead(12)
         speed = ((onward[0] - root[0]) * sin - (onward[1] - root[1]) * cos) / (0.2 * height)
+        speed = self._speed.toward(speed)
         tilt += 0.13 * abs(speed) * loose
         bend += 0.008 * math.sin(1.6 * self._time_s) - 0.08 * abs(speed) * loose
         side -= 1.6 * sway + 2.0 * self.shift.value
@@ -83,13 +86,13 @@ class Motor:
         carriage = Carriage(0.0, drop, tilt + rocked, min(bend - 1.3 * rocked, 1.25), side, twist)
         trunk = pose_trunk(height, *hips, carriage)
 
-        arms, fingers = {}, {}
+        arms, fingers, room = {}, {}, self._swing.toward(self.swing.advance())
         for each, channels in self.arms.items():
             chest = chest_of(height, trunk, each)
             # A hanging hand gives way to a thigh that steps out.
             knee_out = dot(minus(legs[each].knee, chest.origin), chest.axes[0]) / height - 0.05
             aside = clamp(1.4 * knee_out - 2 * lean.crouch, 0.0, 0.4) * (1 - seat.share)
-            swing = -each * 0.9 * stride * loose
+            swing = -each * 0.9 * stride * loose * room
             angles = channels.advance(chest, lean, seat.share, swing, aside)
             arms[each], fingers[each] = pose_arm(chest, height, angles), channels.fingers.value[1]
         gaze = self.gaze.advance(trunk, self.root.ahead(30)[2])

@@ -1,13 +1,22 @@
 """How an arm hangs, lies on the lap or carries, when nothing else is asked of it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from synoptic.agent.body import Body
-from synoptic.agent.kinematics.arm import ArmAngles
+from synoptic.agent.kinematics.arm import RANGES, ArmAngles, Chest, Hand, seen_from, solve_arm
 from synoptic.agent.kinematics.trunk import Lean
 from synoptic.agent.kinematics.vectors import ONE, Maths, Num
 
 CARRYING = ArmAngles(0.0, 0.0, 0.05, 0.16, -0.1, 1.45, 0.0, -0.15, 0.0)
+
+
+class Lap(NamedTuple):
+    """Where a seated agent's hand lies."""
+
+    hand: Hand
+    upright: Sequence[float]  # the arm's angles before the trunk leans
+    detour_rad: float  # how far out the arm swings on the way down, to pass the thigh
 
 
 def hanging(body: Body, lean: Lean, m: Maths = ONE) -> ArmAngles:
@@ -37,3 +46,11 @@ def kept_level(angles: Sequence[float], lean: Lean, m: Maths = ONE) -> ArmAngles
 
 def blend(a: Sequence[Num], b: Sequence[Num], share: Num) -> list[Num]:
     return [x + (y - x) * share for x, y in zip(a, b, strict=True)]
+
+
+def on_lap(chest: Chest, height_m: float, lap: Hand, m: Maths = ONE) -> ArmAngles:
+    """The hand stays where it lies, however the trunk leans."""
+    angles = solve_arm(seen_from(chest, height_m, lap), 0.6, m).angles
+    return ArmAngles(
+        *(m.clip(angle, *limits) for angle, limits in zip(angles, RANGES, strict=True))
+    )

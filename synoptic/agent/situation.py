@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from synoptic.agent.hands import FLAT
 from synoptic.agent.kinematics.bones import HAND_BONE
 from synoptic.agent.kinematics.vectors import LEFT, RIGHT
 from synoptic.agent.motor import SIDES, Motor
@@ -43,6 +44,7 @@ class Situation:
     touched: dict[BodyPart, Site] = field(default_factory=dict)
     holds: dict[int, Hold] = field(default_factory=dict)  # by side
     busy: set[int] = field(default_factory=set)  # the sides whose arm an activity is moving
+    giving: int = 0  # the side whose load the other hand is coming for
     travelling: bool = False  # an activity has the legs
     drawn_m: float = (
         0.0  # how far it has gone along with things since it was last told where to stand
@@ -84,30 +86,36 @@ class Situation:
         return Obstacles.among(self.world.instances, carried - {also}, moments)
 
     def load(self, side: int) -> Array:
-        """Points (n, 3) on what the hand carries, in the Hand bone's frame."""
-        if (item := self.held(side)) is None:
-            return np.empty((0, 3))
-        return outline_in(self.hand(side), item)
+        """Spheres (n, 4) for what the hand carries, in the Hand bone's frame."""
+        spheres = [np.empty((0, 4))]
+        if item := self.held(side):
+            to_hand = np.linalg.inv(self.hand(side))
+            for mover, solid in solids_of(item).items():
+                centres = transform_points(
+                    to_hand @ item.part_to_world(mover), solid.outline[:, :3]
+                )
+                spheres.append(np.column_stack([centres, solid.outline[:, 3]]))
+        return np.vstack(spheres)
 
     def spheres(self, side: int, curl: Array | None = None) -> Array:
-        """The hand, finger by finger if a curl is given, and its load."""
-        load = self.load(side)
-        spheres = np.column_stack([load, np.full(len(load), 0.003)])
-        if curl is not None:
-            spheres = np.vstack(
-                [hand_spheres(self.body, self.motor.arms[side].name, curl), spheres]
-            )
-        spheres = spheres[:, [1, 0, 2, 3]] * (1, side, 1, 1)
-        return (
-            spheres if curl is not None else np.vstack([LOOSE_HAND * self.body.height_m, spheres])
-        )
+        """The hand and its load. It goes finger by finger if it holds something or has a curl."""
+        arm = self.motor.arms[side]
+        if curl is None and self.held(side) is None:
+            return LOOSE_HAND * self.body.height_m
+        if curl is None:
+            curl = FLAT if side == self.giving else arm.curl
+        spheres = np.vstack([hand_spheres(self.body, arm.name, curl), self.load(side)])
+        return spheres[:, [1, 0, 2, 3]] * (1, side, 1, 1)
 
     def bulk(self, side: int = RIGHT, curl: Array | None = None) -> Bulk:
         arms = {}
         for each, arm in self.motor.arms.items():
-            carry = arm.carry if self.held(each) else arm.lap if self.seated else None
+            carry = arm.carry if self.held(each) else None
+            lap = arm.lap.hand if arm.lap and self.seated else None
             fixed = arm.path.goal if arm.working.on and each != side else None
-            arms[each] = ArmState(self.spheres(each, curl if each == side else None), carry, fixed)
+            arms[each] = ArmState(
+                self.spheres(each, curl if each == side else None), carry, fixed, lap
+            )
         knees = None
         if self.seated:
             places = self.motor.pose[:, :3, 3].tolist()
@@ -120,15 +128,6 @@ class Situation:
 
 def side_of(limb: BodyPart) -> int:
     return RIGHT if limb.startswith("right") else LEFT
-
-
-def outline_in(hand_to_world: Array, item: Instance) -> Array:
-    to_hand = np.linalg.inv(hand_to_world)
-    points = [
-        transform_points(to_hand @ item.part_to_world(mover), solid.outline)
-        for mover, solid in solids_of(item).items()
-    ]
-    return np.vstack([np.empty((0, 3)), *points])
 
 
 def _with_contents(items: Iterable[Instance]) -> Iterator[Instance]:

@@ -16,7 +16,7 @@ from synoptic.agent.activities.travelling import (
 )
 from synoptic.agent.channels import ticks_in
 from synoptic.agent.flesh import girth
-from synoptic.agent.kinematics.arm import Hand, chest_of, seen_from, solve_within_limits
+from synoptic.agent.kinematics.arm import Hand, chest_of
 from synoptic.agent.kinematics.leg import THIGH, Foot
 from synoptic.agent.kinematics.trunk import HIP_X, Lean, carriage_of, pose_trunk
 from synoptic.agent.kinematics.vectors import heading_of, level_axes
@@ -24,6 +24,7 @@ from synoptic.agent.motor import SIDES
 from synoptic.agent.planning.contacts import find_contacts
 from synoptic.agent.planning.errands import STEP_CLOSER_M
 from synoptic.agent.planning.seats import Sitting, plan_sitting
+from synoptic.agent.resting import Lap, on_lap
 from synoptic.agent.situation import Situation, side_of
 from synoptic.agent.space.floor import FloorMap
 from synoptic.agent.walking.gait import STANCE_X
@@ -74,22 +75,21 @@ def sit(situation: Situation, request: Touch) -> Activity:
     return None
 
 
-def _lap_pose(situation: Situation, sitting: Sitting, side: int) -> tuple[float, ...]:
+def _lap_pose(situation: Situation, sitting: Sitting, side: int) -> Lap:
     """The hand lies just over the thigh."""
     height, seat = situation.body.height_m, sitting.at(1.0)[0]
-    trunk = pose_trunk(height, 0.0, 0.0, 0.0, carriage_of(Lean(), seat))
-    right, forward, up = np.array(level_axes(0.0))
+    trunk = pose_trunk(height, *situation.root.tolist(), carriage_of(Lean(), seat))
+    right, forward, up = np.array(level_axes(situation.root[2]))
     raised = sitting.thigh_rad(1.0) - math.pi / 2
     along = forward * math.cos(raised) + up * math.sin(raised)
     above = np.cross(right, along)
     offset = along * THIGH * (0.42 + 0.45 * max(raised, 0)) + right * side * (HIP_X + 0.03)
-    wrist = trunk.pelvis + (offset + above * (0.042 * girth(situation.body) + 0.028)) * height
+    wrist = trunk.pelvis + (offset + above * (0.042 * girth(situation.body) + 0.035)) * height
     fingers, palm = unit(along - 0.25 * side * right), unit(-above - 0.3 * side * right)
     palm = unit(palm - fingers * (palm @ fingers))
     hand = Hand(*map(vec3, (wrist, fingers, side * np.cross(fingers, palm), palm)))
-    return solve_within_limits(seen_from(chest_of(height, trunk, side), height, hand), 0.55)[
-        0
-    ].angles
+    upright = on_lap(chest_of(height, trunk, side), height, hand)
+    return Lap(hand, upright, 0.26 + 1.1 * max(raised, 0))
 
 
 def plan_footing(situation: Situation, request: Touch, floor: FloorMap) -> Footing | Failure:

@@ -153,7 +153,7 @@ def withdraw(situation: Situation, side: int, request: Request | None = None) ->
         arm.carry = carry_pose(situation, side, lean, obstacles)
     arm.carrying.on = held is not None
     bulk = situation.bulk(side, arm.curl)
-    end = End(np.array([*lean, *bulk.idle_angles(side, lean)]))
+    end = End(bulk.resting(side, root, lean))
     start = present_end(situation, side)
     move = Move(bulk, side, root, start, end, obstacles, leans, upright_axis(situation, side))
     path = find_path(move, situation.rng)
@@ -162,12 +162,24 @@ def withdraw(situation: Situation, side: int, request: Request | None = None) ->
     if -side not in situation.busy:
         motor.gaze.point = None
     motor.gaze.held = None
-    yield from play_path(
+    yield from _close_if_open(situation, side)
+    for _ in play_path(
         situation, path, request, arm.curl if held else RELAXED, None, leans, (0.55, 1.0)
-    )
+    ):
+        if arm.path.remaining == 22:
+            next(_close_if_open(situation, -side), None)
+        yield
     arm.working.on = False
     if held:
         situation.holds[side].away = np.zeros(3)
+
+
+def _close_if_open(situation: Situation, side: int) -> Iterator[None]:
+    """A hand that was given something has waited for the other one to get out of the way."""
+    hold = situation.holds.get(side)
+    if hold and hold.curls is not None and not hold.closed and situation.held(side):
+        hold.closed = True
+        yield from move_fingers(situation, side, hold.curls, 0.25)
 
 
 def free_arms(situation: Situation, sides: Sequence[int]) -> Iterator[None]:

@@ -104,6 +104,7 @@ def _go_along(situation: Situation, request: Operate, postures: Array, hands: Ar
         shares = np.array([ease(step.easing, (tick + 1) / ticks) for tick in range(ticks)])
     rows = _through(postures, shares)
     situation.drawn_m += math.dist(rows[0, :2], rows[-1, :2])
+    motor.gait.obstacles = situation.obstacles().without(request.instance, request.part.id)
     motor.root.play(rows[:, :3].tolist())
     motor.lean.play([Lean(*row) for row in rows[:, 3:7].tolist()])
     arm.swivel.play(rows[:, 7].tolist())

@@ -14,11 +14,13 @@ from synoptic.agent.activities.moving import (
     move_fingers,
     play_path,
     using_arm,
+    wait,
     withdraw,
 )
 from synoptic.agent.activities.travelling import come_to_rest, floor_around, walk_to
 from synoptic.agent.arm_channels import Anchor
 from synoptic.agent.channels import Track
+from synoptic.agent.hands import FLAT
 from synoptic.agent.kinematics.trunk import Lean
 from synoptic.agent.planning.aims import mouth_choices
 from synoptic.agent.planning.errands import Errand
@@ -92,8 +94,10 @@ def _plan(errand: Errand) -> Generator[None, None, Reach | Failure]:
     if offered:
         yield from _offer(situation, -side)
     if offered or situation.is_anchored(-side):
+        situation.giving = -side * (offered and isinstance(request, Touch) and not request.tool)
         if reach := errand.in_place(may_lean=not offered):
             return reach
+        situation.giving = 0
         if offered:
             name, height = errand.subjects[0][1], situation.body.height_m
             sentence = (
@@ -138,7 +142,15 @@ def _arrive(
     hold = situation.holds.get(side) if site is None else None
     hold = situation.holds[side] = hold or Hold(np.zeros(3))
     hold.away = hand[:3, :3].T @ choices.aways[choice]
-    yield from play_path(situation, reach.path, request, choices.curl(choice), anchor, leans)
+    try:
+        for _ in play_path(situation, reach.path, request, choices.curl(choice), anchor, leans):
+            if situation.giving and arm.path.remaining < 30:  # the other's fingers make way
+                other = situation.motor.arms[situation.giving]
+                other.play_fingers(np.linspace(other.curl, FLAT, 14))
+                situation.holds[situation.giving].closed, situation.giving = False, 0
+            yield
+    finally:
+        situation.giving = 0
     situation.motor.coming_events.append(f"{arm.limb}_arrived")
     if site and choices.openings is not None:
         opening, obstacles = choices.openings[choice], choices.obstacles.at([0])
@@ -157,7 +169,7 @@ def to_mouth(situation: Situation, request: ToMouth) -> Activity:
             yield from withdraw(situation, side)
         lean = Lean(*motor.lean.goal)
         for effort in (1, 2, 4):
-            choices = mouth_choices(situation, side, request.tool, lean)
+            choices = mouth_choices(situation, side, request.tool, lean, effort)
             if motor.walking:
                 choices = replace(choices, obstacles=Obstacles())
             task = task_for(situation, side, choices, motor.arms[side].curl)
@@ -176,13 +188,16 @@ def to_mouth(situation: Situation, request: ToMouth) -> Activity:
 def grasp(situation: Situation, request: Grasp) -> Activity:
     side = side_of(request.limb)
     hold, arm = situation.holds.get(side), situation.motor.arms[side]
+    site = situation.touched.get(request.limb)
     if not request.limb.endswith("hand") or hold is None or hold.curls is None:
         return None
     with using_arm(situation, side):
-        hold.closed = True
-        yield from move_fingers(
-            situation, side, hold.curls, request.step.duration_s or 0.28, request
-        )
+        if site and site.instance is situation.held(-side):  # it closes once the other has gone
+            yield from wait(6, request)
+        else:
+            hold.closed = True
+            seconds = request.step.duration_s or 0.28
+            yield from move_fingers(situation, side, hold.curls, seconds, request)
     if request.lifts and arm.anchor:  # from now on the object follows the hand
         arm.anchor = replace(arm.anchor, hand_to_site=arm.anchor.to_world, site=None)
         hold.away = situation.hand(side)[:3, :3].T @ UP

@@ -60,6 +60,8 @@ def walk_to(
     leaning = np.array(motor.lean.value) - route.leans[0]
     fading = np.array([1 - smoothstep(tick / 30) for tick in range(len(route.leans))])
     motor.root.play(route.roots.tolist())
+    motor.swing.play(route.swings.tolist())
+    motor.gait.obstacles = obstacles
     motor.lean.play([Lean(*row) for row in (route.leans + fading[:, None] * leaning).tolist()])
     motor.gaze.point, situation.travelling = None, True
     try:

@@ -26,6 +26,7 @@ ANKLE_Z = 0.039
 _SHORTEST = 0.2095
 _BALL = (0.08, 0.012)  # ahead of the ankle, and above the floor
 _HEEL = (-0.016, 0.0)
+_MOST_ROLL = math.radians(23)
 _MOST_TOES_UP = math.radians(17)
 _MOST_TOES_DOWN = math.radians(48)
 
@@ -96,6 +97,9 @@ def pose_leg(height_m: float, hip: V, hips_heading: float, foot: Foot, splay: fl
     across = cross(thigh, front)
     knee = moved(hip, thigh, THIGH * height_m)
     up, forward = turned(above, ahead, math.cos(pitch), math.sin(pitch))
+    sideways = math.asin(clamp(dot(shin, right), -1.0, 1.0))
+    if roll := sideways - clamp(sideways, -_MOST_ROLL, _MOST_ROLL):  # onto the edge of the sole
+        right, up = turned(right, up, math.cos(1.3 * roll), math.sin(1.3 * roll))
     relaxed = 1 - 0.4 * min(foot.lift_m / (0.025 * height_m), 1.0)
     return Leg(
         hip,

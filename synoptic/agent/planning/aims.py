@@ -6,7 +6,7 @@ import numpy as np
 
 from synoptic.agent.kinematics.arm import chest_of, pose_arm
 from synoptic.agent.kinematics.trunk import Lean
-from synoptic.agent.kinematics.vectors import MANY
+from synoptic.agent.kinematics.vectors import MANY, level_axes
 from synoptic.agent.planning.contacts import find_contacts, outward_faces
 from synoptic.agent.planning.grips import hand_spheres
 from synoptic.agent.planning.reaches import Choices
@@ -20,10 +20,10 @@ _COUNT = 240
 _GAP_M = 0.004
 # The lowest and highest arm angles from which hands are drawn.
 _CARRYING = np.array(
-    [(0, 0, -0.4, 0.14, -0.6, 1.2, -0.3, -0.3, -0.2), (0, 0, 0.1, 0.3, 0.1, 1.9, 1.0, 0.0, 0.1)]
+    [(0, 0, -0.45, 0.14, -0.35, 1.45, -0.3, -0.3, -0.2), (0, 0, 0.1, 0.3, 0.2, 2.0, 1.0, 0.0, 0.1)]
 )
 _OFFERING = np.array(
-    [(0, 0, 0.15, 0.0, -0.7, 1.0, -0.3, -0.5, -0.2), (0, 0, 0.45, 0.2, -0.4, 1.4, 1.0, 0.0, 0.1)]
+    [(0, 0, 0.3, 0.0, -0.6, 1.0, -0.3, -0.8, -0.2), (0, 0, 0.6, 0.2, -0.2, 1.4, 0.6, -0.2, 0.1)]
 )
 _EATING = np.array(
     [(0, 0, 0.5, 0.0, -0.9, 2.0, -1.2, -0.5, -0.3), (0, 0, 1.1, 0.6, -0.2, 2.4, 0.5, 0.5, 0.2)]
@@ -44,12 +44,14 @@ def place_choices(situation: Situation, request: Place) -> Choices:
     return _choices(situation, side, hands, costs, chosen[:, :3, 2], obstacles)
 
 
-def mouth_choices(situation: Situation, side: int, tool: Site | None, lean: Lean) -> Choices:
+def mouth_choices(
+    situation: Situation, side: int, tool: Site | None, lean: Lean, effort: int
+) -> Choices:
     height, rng = situation.body.height_m, situation.rng
     trunk = situation.bulk(side).trunk(*situation.root, lean)
     right, forward, up = np.array(trunk.axes[3])
     mouth = np.array(trunk.origins[3]) + (0.157 * up + 0.0565 * forward) * height
-    points, costs = situation.load(side), rng.uniform(0, 0.3, _COUNT)
+    points, costs = situation.load(side)[:, :3], rng.uniform(0, 0.3, _COUNT)
     nearest = -forward
     if tool:
         axis, points = _tool_in_hand(situation, side, tool)
@@ -66,7 +68,10 @@ def mouth_choices(situation: Situation, side: int, tool: Site | None, lean: Lean
         arm = situation.motor.arms[side]
         points = hand_spheres(situation.body, arm.name, arm.curl)[:, :3]
     _put_extreme(
-        hands, points, nearest, mouth + forward * (_GAP_M if situation.held(side) else 0.012)
+        hands,
+        points,
+        nearest,
+        mouth + forward * (_GAP_M if situation.held(side) else 0.012) * effort**1.4,
     )
     aways = np.tile(unit(forward - 0.4 * up), (_COUNT, 1))
     return _choices(situation, side, hands, costs, aways, situation.obstacles())
@@ -119,7 +124,13 @@ def carry_choices(
         righting = _turns(np.cross(ups, UP), np.arccos(ups[:, 2].clip(-1, 1)))
         hands[:, :3, :3] = righting[:, :3, :3] @ hands[:, :3, :3]
     out_m = np.linalg.norm(hands[:, :2, 3] - situation.root[:2], axis=1)
-    costs = _crowding(situation, side, hands, obstacles, 0.03) + 8 * out_m * (not offering)
+    costs = _crowding(situation, side, hands, obstacles, 0.03)
+    if offering:  # square to the other hand, and midway between the two
+        right = np.array(level_axes(situation.root[2])[0])
+        costs += 25 * (1 + side * hands[:, :3, 2] @ right)
+        costs += 20 * np.abs((hands[:, :2, 3] - situation.root[:2]) @ right[:2] - side * 0.05)
+    else:
+        costs += 3 * out_m
     return _choices(situation, side, hands, costs, np.tile(UP, (_COUNT, 1)), obstacles)
 
 
@@ -136,8 +147,8 @@ def _crowding(
     """A cost for each hand that, with its load, would be inside something."""
     arm = situation.motor.arms[side]
     spheres = hand_spheres(situation.body, arm.name, arm.curl)
-    points = np.vstack([spheres[:, :3], situation.load(side)])
-    radii = np.pad(spheres[:, 3], (0, len(points) - len(spheres)))
+    spheres = np.vstack([spheres, situation.load(side)])
+    points, radii = spheres[:, :3], spheres[:, 3]
     world = (hands[:, :3, :3] @ points.T + hands[:, :3, 3:]).transpose(1, 0, 2)
     return 3000 * np.maximum(radii + margin_m - obstacles.distances(world), 0).max(axis=1)
 

@@ -23,7 +23,7 @@ from synoptic.agent.kinematics.vectors import (
     moved,
     times,
 )
-from synoptic.agent.resting import hanging, kept_level
+from synoptic.agent.resting import hanging, kept_level, on_lap
 from synoptic.agent.walking.gait import STANCE_X
 from synoptic.geometry.frames import Array
 
@@ -56,11 +56,12 @@ _FLOOR, _LEGS, _ARMS, _JOINTS = 13, {LEFT: 16, RIGHT: 19}, {LEFT: 22, RIGHT: 28}
 
 @dataclass(frozen=True, eq=False)
 class ArmState:
-    """An arm that the plan does not move. With neither pose it hangs."""
+    """An arm that the plan does not move. With no other pose it hangs."""
 
     spheres: Array  # (n, 4) in metres, as LOOSE_HAND: the hand and what it holds
     carry: Sequence[float] | None = None
     fixed: Sequence[float] | None = None
+    lap: Hand | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,15 +75,20 @@ class Bulk:
         carriage = carriage_of(lean, self.seat, MANY)
         return pose_trunk(self.body.height_m, x, y, heading, carriage, MANY)
 
-    def idle_angles(self, side: int, lean: Lean) -> Sequence[Num]:
-        arm = self.arms[side]
+    def idle_angles(self, side: int, lean: Lean, trunk: Trunk) -> Sequence[Num]:
+        arm, height = self.arms[side], self.body.height_m
         if arm.fixed is not None:
             return arm.fixed
-        return (
-            hanging(self.body, lean, MANY)
-            if arm.carry is None
-            else kept_level(arm.carry, lean, MANY)
-        )
+        if arm.carry is not None:
+            return kept_level(arm.carry, lean, MANY)
+        if arm.lap:
+            return on_lap(chest_of(height, trunk, side), height, arm.lap, MANY)
+        return hanging(self.body, lean, MANY)
+
+    def resting(self, side: int, root: Array, lean: Sequence[float]) -> Array:
+        """The lean, and then the angles of that arm when it is idle."""
+        leaning = Lean(*lean)
+        return np.array([*lean, *self.idle_angles(side, leaning, self.trunk(*root, leaning))])
 
     def centres(
         self, root: Sequence[Num], lean: Lean, trunk: Trunk, posed: Mapping[int, ArmPoints]
@@ -106,7 +112,7 @@ class Bulk:
         for side in (LEFT, RIGHT):
             if side not in posed:
                 arm = pose_arm(
-                    chest_of(height, trunk, side), height, self.idle_angles(side, lean), MANY
+                    chest_of(height, trunk, side), height, self.idle_angles(side, lean, trunk), MANY
                 )
             shoulder, elbow, hand = posed.get(side) or (arm.shoulder, arm.elbow, arm.hand)
             joints += [shoulder, elbow, *hand]
@@ -229,6 +235,7 @@ class Spheres:
         ):
             for share in shares:
                 radius = LIMBS[bone][share > 0.5] * self._thick
+                radius *= 0.72 if kind == "forearm" and share > 0.9 else 1.0  # the wrist
                 self._add(kind, side, radius, {start: 1 - share, start + 1: share})
         for ahead in (-0.008, 0.095):
             out = side * (STANCE_X + 0.1 * ahead) * height

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
+from synoptic.agent.hands import FLAT
 from synoptic.agent.planning.aims import place_choices, tool_choices
 from synoptic.agent.planning.reaches import (
     Choices,
@@ -104,7 +105,8 @@ class Errand:
         """Without moving the feet."""
         for effort in (1, 2):
             if choices := self.choices(effort):
-                task = task_for(self.situation, self.side, choices)
+                curl = FLAT if self.situation.giving else None
+                task = task_for(self.situation, self.side, choices, curl)
                 task = replace(task, may_step=False, may_lean=may_lean)
                 if isinstance(reach := find_reach(self.situation, task, choices, effort), Reach):
                     return reach

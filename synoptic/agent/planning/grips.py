@@ -45,20 +45,26 @@ def digit_curls(shape: HandShape, shares: Array) -> Array:
     return curls
 
 
-def digit_points(body: Body, side: Side, curls: Array) -> tuple[Array, Array]:
-    """Four spheres on each digit, (..., 5, 4, 3) in the Hand bone's frame, and their radii (5, 1)."""
+def digit_points(
+    body: Body, side: Side, curls: Array, counts: tuple[int, int, int] = (5, 4, 3)
+) -> tuple[Array, Array]:
+    """Spheres along each digit, (..., 5, n, 3) in the Hand bone's frame, and their radii (5, 1).
+
+    By default they are so close that no surface can pass between them.
+    """
     frames = finger_frames(body, side, curls).reshape(*curls.shape[:-2], 5, 3, 4, 4)
     radii = np.array([FINGER_RADIUS] * 4 + [THUMB_RADIUS])[:, None] * body.height_m
-    joints = frames[..., :3, 3]
-    tip_m = skeleton_for(body).lengths_m[FINGER_BONES[side][2::3], None] - radii
-    tips = joints[..., 2, :] + frames[..., 2, :3, 1] * tip_m
-    middles = (joints[..., 0, :] + joints[..., 1, :]) / 2
-    return np.stack([middles, joints[..., 1, :], joints[..., 2, :], tips], axis=-2), radii
+    lengths = skeleton_for(body).lengths_m[FINGER_BONES[side]].reshape(5, 3) - radii * (0, 0, 1)
+    bones = np.repeat(range(3), counts)
+    along = lengths[:, bones] * np.concatenate([np.arange(1, n + 1) / n for n in counts])
+    return frames[..., :3, 3][..., bones, :] + frames[..., :3, 1][..., bones, :] * along[
+        ..., None
+    ], radii
 
 
 def hand_spheres(body: Body, side: Side, curl: Array) -> Array:
     """(n, 4) in the Hand bone's frame."""
-    points, radii = digit_points(body, side, curl)
+    points, radii = digit_points(body, side, curl, (2, 1, 1))
     digits = np.concatenate([points, np.broadcast_to(radii[..., None], (5, 4, 1))], axis=-1)
     palm = np.column_stack([_PALM, np.full(len(_PALM), PALM_RADIUS)]) * body.height_m
     return np.vstack([palm[[0, 2, 4, 6, 8]], digits.reshape(-1, 4)])
@@ -146,12 +152,12 @@ def _turn_hands(
     """A hand for each contact: across a bar, thumb up on a vessel, and any way on the rest."""
     normals, count = contacts.normals, len(contacts.normals)
     sign = 1 if side == "right" else -1
-    upright = np.array([thumb_up or has_working_end(site) for site in contacts.sites])[
+    upright = np.array([thumb_up or _has_working_end(site) for site in contacts.sites])[
         contacts.site
     ]
     lengthwise = contacts.lengthwise * rng.choice((-1, 1), (count, 1))
     wanted = np.where(upright[:, None], (0.0, 0.0, 1.0), lengthwise)
-    wanted += rng.normal(0, 1, (count, 3)) * rng.choice((0.1, 0.25, 0.6), (count, 1))
+    wanted += rng.normal(0, 1, (count, 3)) * rng.choice((0.08, 0.2, 0.5), (count, 1))
     thumbs = unit(wanted - normals * (wanted * normals).sum(axis=1, keepdims=True))
     frames = np.tile(np.eye(4), (count, 1, 1))
     frames[:, :3, 0], frames[:, :3, 2] = sign * thumbs, -normals
@@ -160,12 +166,19 @@ def _turn_hands(
     own = np.array([_touching_frame(body, side, site.surface.hand) for site in contacts.sites])
     askew = np.linalg.norm(np.cross(thumbs, contacts.lengthwise), axis=1) ** 2
     costs = contacts.costs + (3.0 if closes else 0.5) * askew + rng.uniform(0, 0.4, count)
-    costs += np.where(upright, 9 * (1 - thumbs[:, 2]), 0) + 5 * np.maximum(-thumbs[:, 2] - 0.3, 0)
+    tops = np.array([_top_of(site) for site in contacts.sites])[contacts.site]
+    near_top = np.maximum(contacts.points[:, 2] + 0.045 * body.height_m - tops, 0)
+    costs += np.where(upright, 40 * (1 - thumbs[:, 2]) + 60 * near_top, 0)
+    costs += 5 * np.maximum(-thumbs[:, 2] - 0.3, 0)
     costs += 3 * np.maximum(normals[:, 2] * -1 - 0.3, 0)
     return frames @ own[contacts.site], costs
 
 
-def has_working_end(site: Site) -> bool:
+def _top_of(site: Site) -> float:
+    return float(site.instance.to_world[2, 3] + site.instance.obj.bounds[1, 2])
+
+
+def _has_working_end(site: Site) -> bool:
     """A loose thing with a rim, a neck or a tip is held from the side, to leave that free."""
     obj = site.instance.obj
     others = (s for s in obj.surfaces if s.kind == "interaction" and s is not site.surface)
@@ -183,7 +196,7 @@ def _fit_fingers(
         return (np.minimum(obstacles.distances(centres, _NEAR_M), centres[2]) - radii).min(axis=-1)
 
     fits = room_at(world) > -_SINK_M + 0.001
-    earlier = world[:, :, :6, :, 3:] - 0.02 * approaches.T[..., None, None, None]
+    earlier = world[:, :, :6, :, -1:] - 0.02 * approaches.T[..., None, None, None]
     easiest = (0.13, 0.13, 0.13, 0.13, 0.375 if closes else 0.0)
     reluctance = np.abs(_RUNGS[:6, None] - easiest) * (1.5, 1.5, 1.5, 1.5, 4.0) + 1.5 * (
         room_at(earlier) < -_SINK_M
@@ -207,7 +220,7 @@ def hindrances(body: Body, side: Side, grips: Grips, hands: Array, obstacles: Ob
     rungs = np.rint(grips.openings * (len(_RUNGS) - 1)).astype(int)
     ladders = {s.surface.hand: _ladder(body, side, s.surface.hand)[0] for s in grips.sites}
     digits = np.array([ladders[site.surface.hand] for site in grips.sites])
-    digits = digits[np.arange(len(rungs))[:, None], rungs, np.arange(5), 1::2].reshape(-1, 10, 3)
+    digits = digits[np.arange(len(rungs))[:, None], rungs, np.arange(5), 4::7].reshape(-1, 10, 3)
     palm = np.broadcast_to(_PALM[::2] * body.height_m, (len(digits), 5, 3))
     local = np.concatenate([palm, digits], axis=1)
     radii = np.repeat((PALM_RADIUS, FINGER_RADIUS), (5, 10))[:, None, None] * body.height_m

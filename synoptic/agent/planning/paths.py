@@ -19,7 +19,7 @@ from synoptic.agent.kinematics.arm import (
     solve_arm,
 )
 from synoptic.agent.kinematics.trunk import Lean, Trunk
-from synoptic.agent.kinematics.vectors import MANY
+from synoptic.agent.kinematics.vectors import MANY, moved
 from synoptic.agent.planning.bulk import Bulk
 from synoptic.agent.planning.descent import Problem, clearances, descend, judge, soft_excess
 from synoptic.agent.planning.postures import BOUNDS
@@ -28,7 +28,7 @@ from synoptic.geometry.frames import Array, unit
 from synoptic.model.steps import Easing, ease
 from synoptic.sim.actor import TICK_S
 
-_KNOTS, _SAMPLES, _CLOSE_SAMPLES = 8, 26, 130
+_KNOTS, _SAMPLES, _CLOSE_SAMPLES = 8, 26, 150
 _BOUNDS = np.hstack([BOUNDS[:, 3:7], np.array(RANGES).T])
 _SCALES = np.array([0.02, 0.12, 0.08, 0.1, 0.08, 0.08, 0.2, 0.2, 0.2, 0.25, 0.3, 0.25, 0.15])
 _LEAN_SHARES = np.array([0.0, 0.02, 0.1, 0.35, 0.65, 0.9, 0.98, 1.0])
@@ -117,7 +117,7 @@ def find_path(move: Move, rng: np.random.Generator) -> Path:
         knots, costs = knots[order], costs[order]
         if costs[0] < _GOOD_ENOUGH and (best := look_closely(knots[:1], costs[:1])).clear:
             break
-        outcome = descend(_problem(move, residuals, knots), knots, rounds, _GOOD_ENOUGH / 2)
+        outcome = descend(_problem(move, residuals, knots), knots, rounds, 0.5 if tried else 2.0)
         if (best := look_closely(outcome.knots, outcome.costs)).clear:
             break
     return best
@@ -173,8 +173,8 @@ class _Judge:
         wanted = np.minimum(self._expected_room(exposed) - 0.006, 0.028)
         apart = np.minimum(self._end_gaps - 0.006, 0.015)
         rows = [
-            45 * soft_excess(wanted - self._room(exposed), 0.003),
-            40 * soft_excess(apart - move.bulk.spheres.gaps(centres), 0.004),
+            _pressure(wanted, self._room(exposed)),
+            _pressure(apart, move.bulk.spheres.gaps(centres)),
         ]
         if move.level is not None:
             parts = zip(arm.hand[1:], move.level, strict=True)
@@ -190,6 +190,12 @@ class _Judge:
         deepest = np.take_along_axis(exposed[:, :, 0], depths.argmax(axis=0)[None, None], axis=1)
         depth = np.maximum(depths.max(axis=0), overlaps[:, 0].max(axis=0))
         return np.stack([depth, *deepest[:, 0]], axis=-1)
+
+
+def _pressure(wanted: Array, room: Array) -> Array:
+    """Mild while only the margin is lost, and stiff on touching."""
+    touching = np.maximum(np.minimum(wanted + 0.004, 0.003) - room, 0)
+    return 40 * soft_excess(wanted - room, 0.003) + 250 * touching
 
 
 def _exits(move: Move, end: End, rng: np.random.Generator) -> Array | None:
@@ -253,18 +259,31 @@ def _backed_off(move: Move, end: End, leans: Array, offsets: Array) -> Array:
     """The arm's angles with the hand moved off from that end, and the wrist easing as it goes."""
     height, arm = move.bulk.body.height_m, move.arm(end.pose)[1]
     trunk = move.bulk.trunk(*move.root, Lean(*np.moveaxis(leans, -1, 0)))
-    hand = Hand(tuple(np.moveaxis(arm.hand.wrist + offsets, -1, 0)), *arm.hand[1:])
-    local = seen_from(chest_of(height, trunk, move.side), height, hand)
-    angles = np.stack(solve_arm(local, end.swivel, MANY).angles, axis=-1)
-    angles[:, 2, 6:] = 0.8 * angles[:, 2, 6:] + 0.2 * end.pose[10:]
+    chest = chest_of(height, trunk, move.side)
+    wrists, ways = arm.hand.wrist + offsets, unit(offsets[:, :1])
+    tips = wrists + 0.1 * height * np.array(arm.hand.along)
+    for attempt in range(3):
+        hand = Hand(tuple(np.moveaxis(wrists, -1, 0)), *arm.hand[1:])
+        solved = np.stack(solve_arm(seen_from(chest, height, hand), end.swivel, MANY).angles, -1)
+        angles = np.clip(solved, *_BOUNDS[:, 4:])
+        if np.abs(solved - angles)[:, :2].max() < 0.02 or attempt == 2:
+            break
+        # A wrist at its limit tips the fingers back in, so the hand must come out farther.
+        posed = pose_arm(chest, height, tuple(np.moveaxis(angles, -1, 0)), MANY).hand
+        reached = np.stack(moved(posed.wrist, posed.along, 0.1 * height), axis=-1)
+        wrists = wrists + 1.3 * ways * np.maximum(
+            ((tips - reached) * ways).sum(-1, keepdims=True), 0
+        )
+    angles[:, 2, 6:] = 0.85 * angles[:, 2, 6:] + 0.15 * end.pose[10:]
     return angles
 
 
 @lru_cache(maxsize=4)
 def _basis(samples: int) -> Array:
-    """Of the clamped cubic B-spline, (samples, knots)."""
+    """Of the clamped cubic B-spline, (samples, knots). Samples are closer toward the ends."""
     breaks = np.concatenate([np.zeros(3), np.linspace(0, 1, _KNOTS - 2), np.ones(3)])
-    u = np.linspace(0, 1 - 1e-12, samples)[:, None]
+    even = np.linspace(0, 1, samples)[:, None]
+    u = (even - 0.6 * np.sin(2 * np.pi * even) / (2 * np.pi)) * (1 - 1e-12)
     basis = ((breaks[:-1] <= u) & (u < breaks[1:])).astype(float)
     for degree in (1, 2, 3):
         spans = np.maximum(breaks[degree:] - breaks[:-degree], 1e-12)

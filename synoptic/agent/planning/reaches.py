@@ -153,7 +153,7 @@ def _path_to(situation: Situation, task: Task, choices: Choices, found: Found) -
         start = replace(start, pose=np.concatenate([posture[3:7], start.pose[4:]]))
     elif np.abs(posture[:3] - task.now[:3]).max() > 1e-6:
         lean = resting_lean(bulk, obstacles, posture[:3])
-        start = End(np.array([*lean, *bulk.idle_angles(side, Lean(*lean))]))
+        start = End(bulk.resting(side, posture[:3], lean.tolist()))
     angles = angles_at(task, choices.hands[choice, 0], posture)
     end = End(np.concatenate([posture[3:7], angles]), choices.aways[choice], float(posture[7]))
     may_lean = task.may_lean and task.other_hand is None

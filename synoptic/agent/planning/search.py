@@ -44,14 +44,18 @@ def search(task: Task, rng: np.random.Generator, effort: int = 1) -> list[Found]
     """The best first. Their faults say whether they can be used."""
     count, length = task.hands.shape[:2]
     every = list(range(length))
-    few = sorted({*task.stages, 0, length - 1, *every[length // 2 :: length]})
+    few = sorted({*task.stages, 0, length - 1, *every[length // 3 :: max(length // 3, 3)][:2]})
     if effort > 1:
         few = sorted({*few, *every[::4]})
     some = sorted({*few, *every[::2]})
     guesses = 240 * effort if length == 1 else 120 * effort
     fair = min(max(int((task.costs < task.costs.min() + 6).sum()), 12), count, guesses // 2)
-    choices = np.argsort(task.costs, kind="stable")[np.arange(guesses) % fair]
+    tried = guesses * (5 if length > 1 and task.may_step else 1)
+    choices = np.argsort(task.costs, kind="stable")[np.arange(tried) % fair]
     postures, stays = _guess(task, choices, rng)
+    if tried > guesses:
+        roomy = np.argsort(_squeeze(task, postures) + rng.uniform(0, 0.03, tried))[:guesses]
+        choices, postures, stays = choices[roomy], postures[roomy], stays[roomy]
     strays = _strays(task, postures, stays, rng)
     plan = [(few, 22 * effort, 3 + effort // 2), (some, 5 * effort, 3), (every, 1 + effort, 7)]
     if length == 1:
@@ -66,8 +70,22 @@ def search(task: Task, rng: np.random.Generator, effort: int = 1) -> list[Found]
         spread = np.array([np.interp(every, moments, row) for row in np.eye(len(moments))]).T
         postures = np.clip(postures + spread @ (outcome.knots - before), *BOUNDS)
         ranks = outcome.costs + _extra_costs(task, choices, outcome, stays)
+    # Between two moments that are far apart there could be a wall.
+    strides = np.linalg.norm(np.diff(postures[..., :2], axis=1), axis=2)
+    leaps = strides - np.linalg.norm(np.diff(task.hands[choices, :, :3, 3], axis=1), axis=2).clip(
+        0.1
+    )
+    faults = outcome.faults[:, 1:, Fault.OBJECT]
+    np.maximum(faults, leaps - 0.09 * task.bulk.body.height_m, out=faults)
     found = map(Found, choices.tolist(), postures, ranks.tolist(), outcome.faults)
     return sorted(found, key=lambda each: (not each.workable, each.cost + 4 * (not each.sound)))
+
+
+def _squeeze(task: Task, postures: Array) -> Array:
+    """How far the hips of each guess go into things. Descent cannot find its way out of a wall."""
+    height = task.bulk.body.height_m
+    hips = np.array([postures[..., 0], postures[..., 1], (0.55 - postures[..., 3]) * height])
+    return np.maximum(0.1 * height - task.obstacles.distances(hips), 0).sum(axis=1)
 
 
 def _best(ranks: Array, choices: Array, keep: int, varied: bool) -> Array:
@@ -133,7 +151,11 @@ def _guess(task: Task, choices: Array, rng: np.random.Generator) -> tuple[Array,
     toward = unit(wrists[:, :1, :2] - now[:2])
     headings = np.unwrap(heading_of(*np.moveaxis(forearms[..., :2] + 0.25 * toward, -1, 0)), axis=1)
     turned = headings - headings[:, :1]
-    headings = headings - turned * rng.uniform(0, 0.6, (count, 1)) + rng.normal(0, 0.4, (count, 1))
+    headings = (
+        headings
+        - turned * rng.uniform(0, 0.6, (count, 1))
+        + rng.normal(0, 1, (count, 1)) * rng.choice((0.3, 0.8), (count, 1))
+    )
     headings += (wrapped(headings[:, 0] - now[2]) + now[2] - headings[:, 0])[:, None]
     above = 0.815 - elbows[..., 2] / height
     lower = np.maximum(above - UPPER * rng.uniform(0.6, 0.95, (count, 1)), 0)
@@ -142,7 +164,7 @@ def _guess(task: Task, choices: Array, rng: np.random.Generator) -> tuple[Array,
     stoop = np.arccos(np.clip(1 - (1 - share) * lower / 0.24, 0.1, 1)) + 0.05
     ahead = np.sqrt(np.maximum(UPPER**2 - (above - lower) ** 2, 0)) + 0.15 * np.sin(stoop)
     ahead = (ahead - np.minimum(crouch, 0.07)) * height
-    out = side * rng.uniform(0.08, 0.19, (count, 1)) * height
+    out = side * rng.triangular(-0.08, 0.13, 0.2, (count, 1)) * height
     sin, cos = np.sin(headings), np.cos(headings)
     postures = np.zeros((*headings.shape, 8))
     postures[..., 0] = elbows[..., 0] - ahead * sin + out * cos

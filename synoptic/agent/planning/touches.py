@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -111,8 +112,11 @@ def touch_choices(
         obstacles = sharpened_at(situation, obstacles, site)
         if stages:
             obstacles = sharpened_at(situation, obstacles, site, -1, move[-1])
-    closes = any(isinstance(later, Grasp) for later in coming)
+    closes = any(isinstance(later, Grasp) for later in coming) and passing is None
     grips = find_grips(body, name, contacts, obstacles.at([0]), closes, situation.rng, 70 * effort)
+    if passing:  # it lays its hand on flat, opposite the other one
+        facing = grips.hands[:, :3, 2] @ situation.hand(-side)[:3, 2]
+        grips = replace(grips, openings=0 * grips.openings, costs=grips.costs + 20 * (1 + facing))
     if not grips.sites:
         return None
     hands = np.array([moves[sites.index(site)] for site in grips.sites]) @ grips.hands[:, None]

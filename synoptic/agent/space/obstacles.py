@@ -42,17 +42,28 @@ class Solid:
 
     @cached_property
     def outline(self) -> Array:
-        """A few points (n, 3), spread over its surface, that stand for it while it is carried."""
+        """Spheres (n, 4) that stand for it while it is carried: dots on its skin, and a core."""
         corners = np.concatenate([v[f[:: len(f) // 600 + 1]] for v, f in self._meshes])
-        points = np.concatenate([corners, (corners + np.roll(corners, 1, axis=1)) / 2]).reshape(
+        ends = np.roll(corners, 1, axis=1)
+        points = np.concatenate([corners + (ends - corners) * u for u in (0, 0.3, 0.6)]).reshape(
             -1, 3
         )
-        gaps, chosen = np.linalg.norm(points - (self.low + self.high) / 2, axis=1), []
-        for _ in range(24):
-            chosen.append(points[gaps.argmax()])
-            others = np.linalg.norm(points - chosen[-1], axis=1)
-            gaps = np.minimum(gaps, others) if len(chosen) > 1 else others
-        return np.array(chosen)
+        gaps, spheres = np.linalg.norm(points - (self.low + self.high) / 2, axis=1), []
+        for _ in range(20):
+            spheres.append((*points[gaps.argmax()], 0.003))
+            others = np.linalg.norm(points - spheres[-1][:3], axis=1)
+            gaps = np.minimum(gaps, others) if len(spheres) > 1 else others
+        axis = int((self.high - self.low).argmax())
+        low, high = self.low[axis], self.high[axis]
+        for stop in low + (high - low) * np.linspace(0.15, 0.85, 6):
+            if len(ring := points[np.abs(points[:, axis] - stop) < 0.1 * (high - low)]):
+                centre = np.percentile(ring, (15, 85), axis=0).mean(axis=0)
+                centre[axis] = stop
+                girth_m = np.percentile(
+                    np.linalg.norm(np.delete(ring - centre, axis, 1), axis=1), 30
+                )
+                spheres.append((*centre, min(girth_m, stop - low, high - stop)))
+        return np.array(spheres)
 
     def fine(self, low: Array, high: Array) -> DistanceField:
         cell_m = max(_FINE_M, float((high - low).prod() / 1.5e6) ** (1 / 3))
@@ -173,6 +184,12 @@ class Obstacles:
                 for each in self.members
             )
         )
+
+    def without(self, instance: Instance, part_id: str) -> "Obstacles":
+        """Less the part, and what rides on it."""
+        riders = {part.id for part in instance.obj.subtree(part_id)}
+        kept = (e for e in self.members if e.instance is not instance or e.mover not in riders)
+        return Obstacles(tuple(kept))
 
     def moving(self) -> "Obstacles":
         return Obstacles(tuple(each for each in self.members if len(each.to_rest) > 1))

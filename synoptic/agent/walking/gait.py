@@ -8,9 +8,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from synoptic.agent.channels import Track, ticks_in
 from synoptic.agent.kinematics.leg import Foot
 from synoptic.agent.kinematics.vectors import LEFT, RIGHT, clamp, smoothstep, wrapped
+from synoptic.agent.space.obstacles import Obstacles
 from synoptic.sim.actor import TICK_S
 
 Root = Sequence[float]  # x, y and a heading that is never wrapped
@@ -19,6 +22,9 @@ STANCE_X = 0.056  # in heights
 _NARROWEST = 0.092
 _TOE_OUT = 0.1
 _STRIKE_TICKS = 7
+_SHOE = np.array(
+    [(-0.01, 0.04, 0.092, 0.0), (0.035, 0.035, 0.035, 0.17), (0.027, 0.03, 0.032, 0.035)]
+)
 
 
 @dataclass
@@ -45,9 +51,11 @@ class Gait:
         self.step: _Step | None = None
         self.settled = True  # no step is wanted but the one under way
         self.landed: int | None = None  # the side that came down in this tick
+        self.obstacles = Obstacles()  # what a foot must not land in
         self._height_m = height_m
         self._last: _Step | None = None
         self._since = 99
+        self._strike = 0.0  # how far the foot that has just landed has still to roll
 
     @property
     def bearing(self) -> int:
@@ -72,6 +80,7 @@ class Gait:
             self.step.done += 1
             if self.step.done == self.step.ticks:
                 self.planted[self.step.side], self.landed = self.step.end, self.step.side
+                self._strike = self.step.end.pitch - self._heel_rise(self.step.end, root.value)
                 self._last, self.step, self._since = self.step, None, 0
         elif not self.settled and (self._last is None or self._since >= self._last.pause):
             self.step = self._next_step(root)
@@ -91,7 +100,7 @@ class Gait:
     def _roll(self, side: int, root: Root) -> float:
         pitch = self._heel_rise(self.planted[side], root)
         if self._last and self._last.side == side and self._since < _STRIKE_TICKS:
-            pitch += min(self._last.end.pitch, 0.0) * (1 - smoothstep(self._since / _STRIKE_TICKS))
+            pitch += self._strike * (1 - smoothstep(self._since / _STRIKE_TICKS))
         return pitch
 
     def _heel_rise(self, foot: Foot, root: Root) -> float:
@@ -122,7 +131,7 @@ class Gait:
         stride = clamp(forward / (0.6 * height), 0.0, 1.0)
         pace = (height / 1.75) ** 0.3
         ticks, pause = (
-            ticks_in((0.32 + 0.08 * stride) * pace),
+            ticks_in((0.33 + 0.09 * stride) * pace),
             ticks_in((0.06 + 0.04 * stride) * pace),
         )
         steps = {side: self._aim(root, side, ticks, pause, sideways) for side in (LEFT, RIGHT)}
@@ -137,6 +146,16 @@ class Gait:
         leading = 0.05 * (sideways / height - 0.3 * velocity[2])
         side = RIGHT if needs[RIGHT] + leading > needs[LEFT] - leading else LEFT
         return steps[side] if needs[side] > least else None
+
+    def _nudged(self, foot: Foot) -> Foot:
+        """Out of anything that its heel, toes or shin would be in."""
+        ahead, up, radii = _SHOE * self._height_m
+        x, y = foot.x + math.sin(foot.heading) * ahead, foot.y - math.cos(foot.heading) * ahead
+        distances, slopes = self.obstacles.slopes(np.array([x, y, up]))
+        worst = int((radii - distances).argmax())
+        depth_m = clamp(float(radii[worst] - distances[worst]) + 0.012, 0.0, 0.07)
+        away_x, away_y = (slopes[:2, worst] * depth_m).tolist()
+        return foot._replace(x=foot.x + away_x, y=foot.y + away_y)
 
     def _aim(self, root: Track[Root], side: int, ticks: int, pause: int, sideways: float) -> _Step:
         height, other = self._height_m, self.planted[-side]
@@ -156,7 +175,7 @@ class Gait:
             if short > 0:
                 x, y = x + out_x * short, y + out_y * short
         start = self.planted[side]._replace(pitch=self._roll(side, root.value))
-        end = Foot(x, y, heading)
+        x, y, *_ = end = self._nudged(Foot(x, y, heading))
         stride = clamp(_ahead_of(start, end) / (0.55 * height), 0.0, 1.0)
         strike = 0.26 * clamp(_ahead_of(landing, end) / (0.13 * height), 0.0, 1.0)
         end = end._replace(pitch=self._heel_rise(end, landing) - strike)

@@ -22,6 +22,7 @@ _OFFSETS = np.arange(-12, 12) * math.tau / 24  # of the heading from the way of 
 class Route:
     roots: Array  # (ticks, 3)
     leans: Array  # (ticks, 4)
+    swings: Array  # (ticks,): the share of their full swing that the arms have room for
     depth_m: float  # how much deeper into something it goes than its ends are
     blocked_at: Array
 
@@ -42,6 +43,7 @@ class Walker:
         self.height_m, self._obstacles = bulk.body.height_m, obstacles
         self._shapes, self._radii = bulk.standing(DUCKS)[:, kept], spheres.radii[kept]
         self._high = spheres.of("head", "shoulder", "chest")[kept]
+        self._hands = np.flatnonzero(spheres.of("hand")[kept])
         self._outline = np.flatnonzero(
             spheres.of("foot", "hand", "stride")[kept] | (np.arange(len(kept)) % 3 == 1)
         )
@@ -58,6 +60,11 @@ class Walker:
         spots = np.broadcast_to(roots, (len(DUCKS), *roots.shape))
         depths = self.depths(spots, levels)[self._high].max(axis=0)
         return (np.maximum(depths + 0.035, 0) + 0.004 * levels).argmin(axis=0)
+
+    def arm_room(self, roots: Array, ducks: Array) -> Array:
+        """For each root, from 0 when the hands are at something to 1 when they can swing freely."""
+        centres = self._placed(roots, ducks, self._hands)
+        return np.clip((self._obstacles.distances(centres).min(axis=0) - 0.09) / 0.12, 0, 1)
 
     def pushes(self, roots: Array, ducks: Array) -> tuple[Array, Array, Array]:
         """For each root: the worst depth, the way out of it, and where it is."""
@@ -99,7 +106,14 @@ def plan_route(
         inner = np.minimum(np.arange(len(roots)), np.arange(len(roots))[::-1])
         roots[:, :2] += smoothed(shoves, 12)[12:-12] * np.minimum(inner / 15, 1)[:, None]
     leans = ducking[:, None] * DUCKS[1]
-    return Route(roots, leans, float(depths.max() - max(allowed, 0)), where[depths.argmax()])
+    swings = -_widened(-walker.arm_room(roots[every], ducks), 4)
+    return Route(
+        roots,
+        leans,
+        np.interp(range(len(roots)), every, swings),
+        float(depths.max() - max(allowed, 0)),
+        where[depths.argmax()],
+    )
 
 
 def _rounded(corners: Array) -> Array:

@@ -1,0 +1,56 @@
+"""A quick subset of scripts/motion_report.py: each sample, measured from skin and triangles."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+from synoptic.agent.body import Body
+from synoptic.checking.motion import measure
+from synoptic.rehearsal.rehearsal import Plan, rehearse
+from tests.agent.scenes import assert_sound, poses, sample, ticks_of, way_of
+
+ACTIONS = [
+    ("door", "open close"),
+    ("door-push", "open close"),
+    ("door-sliding", "open close"),
+    ("fridge", "snack"),
+    ("fridge", "put"),
+    ("drawers", "open close"),
+    ("chair", "sit stand"),
+    ("mug", "pick_up drink put_down"),
+    ("bottle", "pour"),
+]
+BODIES = itertools.cycle([Body(1.2), Body(2.0, 0.8), Body(1.5, 0.2, "left"), Body(1.75)])
+
+
+@pytest.mark.parametrize(("case", "body"), list(zip(ACTIONS, BODIES, strict=False)), ids=str)
+def test_the_motion_keeps_to_every_limit(case, body):
+    assert_sound(rehearse(sample(case[0]), Plan(tuple(case[1].split()), 1, body)))
+
+
+def test_a_seed_repeats_exactly_and_another_stands_and_grips_elsewhere():
+    first, again, other = (
+        rehearse(sample("drawers"), Plan(("open",), s, start=(0, -2))) for s in (4, 4, 5)
+    )
+    assert np.array_equal(poses(first), poses(again))
+    for bone in ("Root", "RightHand"):
+        a, b = (way_of(r, bone)[ticks_of(r, "step-done", "grasp")[0]] for r in (first, other))
+        assert np.linalg.norm(a - b) > 0.005
+
+
+@pytest.mark.parametrize("step", range(5))
+def test_an_abort_in_any_step_ends_at_rest_and_the_action_can_be_done_again(step):
+    door = sample("door")
+    whole = rehearse(door, Plan(("open",)))
+    starts = sorted({event.tick for event in whole.events if event.kind == "step-started"})
+    starts = [tick for tick, later in itertools.pairwise(starts) if later - tick > 5] + starts[-1:]
+    ends = [*starts[1:], starts[-1] + 40]
+    recording = rehearse(
+        door, Plan(("open", "open"), abort_ticks=((starts[step] + ends[step]) // 2,))
+    )
+    assert [e.kind for e in recording.events if e.kind.startswith("action-")][1] == "action-aborted"
+    assert recording.failure is None and measure(recording).ok, str(measure(recording))
+    assert way_of(recording, "RightHand")[-1, 2] == pytest.approx(
+        way_of(recording, "RightHand")[0, 2], abs=0.02
+    )

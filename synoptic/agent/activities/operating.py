@@ -15,6 +15,7 @@ from synoptic.agent.planning.reaches import Choices, task_for
 from synoptic.agent.planning.search import Found, search
 from synoptic.agent.planning.touches import motions, sequel, stages_of
 from synoptic.agent.situation import Situation, side_of
+from synoptic.agent.space.obstacles import Obstacles
 from synoptic.agent.walking.routes import TURN_RAD_S, smoothed, top_speed
 from synoptic.geometry.frames import Array
 from synoptic.model.steps import ease
@@ -104,7 +105,15 @@ def _go_along(situation: Situation, request: Operate, postures: Array, hands: Ar
         shares = np.array([ease(step.easing, (tick + 1) / ticks) for tick in range(ticks)])
     rows = _through(postures, shares)
     situation.drawn_m += math.dist(rows[0, :2], rows[-1, :2])
-    motor.gait.obstacles = situation.obstacles().without(request.instance, request.part.id)
+
+    def obstacles_after(ticks: list[int]) -> Obstacles:
+        if not motor.root.remaining or request.progress == 1:
+            return situation.obstacles()
+        then = np.minimum(len(shares) - motor.root.remaining + np.array(ticks), len(shares) - 1)
+        values = [request.value_at(share) for share in shares[then].tolist()]
+        return situation.obstacles([{request.instance: {request.part.id: v}} for v in values])
+
+    motor.gait.obstacles = obstacles_after
     motor.root.play(rows[:, :3].tolist())
     motor.lean.play([Lean(*row) for row in rows[:, 3:7].tolist()])
     arm.swivel.play(rows[:, 7].tolist())

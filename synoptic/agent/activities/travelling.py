@@ -61,7 +61,7 @@ def walk_to(
     fading = np.array([1 - smoothstep(tick / 30) for tick in range(len(route.leans))])
     motor.root.play(route.roots.tolist())
     motor.swing.play(route.swings.tolist())
-    motor.gait.obstacles = obstacles
+    motor.gait.obstacles = lambda _: obstacles
     motor.lean.play([Lean(*row) for row in (route.leans + fading[:, None] * leaning).tolist()])
     motor.gaze.point, situation.travelling = None, True
     try:

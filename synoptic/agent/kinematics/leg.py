@@ -39,6 +39,7 @@ class Foot(NamedTuple):
     heading: float
     lift_m: float = 0.0
     pitch: float = 0.0
+    knee_rad: float = 0.0  # in the air, the knee is kept at least this bent
 
 
 class Leg(NamedTuple):
@@ -72,11 +73,13 @@ def pose_leg(height_m: float, hip: V, hips_heading: float, foot: Foot, splay: fl
     knee_axis = level_axes(hips_heading + toward)[0]
     right, ahead, above = level_axes(foot.heading)
 
+    longest = 0.4905 * math.cos(foot.knee_rad / 2)
+
     def bent_for(pitch: float) -> tuple[V, V, V, float]:
         reach = minus(ankle_of(height_m, foot, pitch), hip)
         distance = math.sqrt(dot(reach, reach))
         way = times(reach, 1 / distance)
-        span = clamp(distance / height_m, _SHORTEST, 0.4905)
+        span = clamp(distance / height_m, _SHORTEST, longest)
         bulge = cross(knee_axis, way)
         bulge = times(bulge, 1 / math.sqrt(dot(bulge, bulge)))
         cos = (THIGH**2 - SHIN**2 + span * span) / (2 * THIGH * span)

@@ -55,12 +55,12 @@ def mouth_choices(
     nearest = -forward
     if tool:
         axis, points = _tool_in_hand(situation, side, tool)
-        tilts = rng.normal(1.0 if _is_opening(tool) else 1.4, 0.2, (_COUNT, 1))
+        tilts = rng.normal(0.65 if _is_opening(tool) else 1.4, 0.15, (_COUNT, 1))
         ways = (
             up * np.cos(tilts) - forward * np.sin(tilts) + right * rng.normal(0, 0.1, tilts.shape)
         )
         hands = _aimed(axis, unit(ways), rng)
-        costs += 8 * (tilts[:, 0] - tilts.mean()) ** 2
+        costs += 14 * (tilts[:, 0] - tilts.mean()) ** 2
         nearest = unit(-forward - up)
     else:
         hands = _drawn_hands(situation, side, lean, _EATING)

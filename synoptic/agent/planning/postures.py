@@ -191,7 +191,7 @@ class Judge:
                 (rotation + 0.2) * 0.7,
                 (pronation - 0.35) * 0.6,
                 (wrist + 0.3) * 0.9,
-                (deviation + 0.08) * 1.8,
+                (deviation + 0.12) * 1.4,
                 (task.side * (to_x * cos + to_y * sin) + 0.07) * 5,
                 np.minimum(to_x * sin - to_y * cos - 0.13, 0) * 9,
             ]

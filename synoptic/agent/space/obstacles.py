@@ -185,12 +185,6 @@ class Obstacles:
             )
         )
 
-    def without(self, instance: Instance, part_id: str) -> "Obstacles":
-        """Less the part, and what rides on it."""
-        riders = {part.id for part in instance.obj.subtree(part_id)}
-        kept = (e for e in self.members if e.instance is not instance or e.mover not in riders)
-        return Obstacles(tuple(kept))
-
     def moving(self) -> "Obstacles":
         return Obstacles(tuple(each for each in self.members if len(each.to_rest) > 1))
 

@@ -5,8 +5,8 @@ starting, turning on the spot, side and back steps, and a last step that lands o
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -36,6 +36,7 @@ class _Step:
     pause: int  # with both feet down, afterwards
     stride: float  # 0 for a shuffle, 1 for a full step forward
     bulge_m: float
+    detour: tuple[float, float] = (0.0, 0.0)
     done: int = 0
 
 
@@ -51,7 +52,8 @@ class Gait:
         self.step: _Step | None = None
         self.settled = True  # no step is wanted but the one under way
         self.landed: int | None = None  # the side that came down in this tick
-        self.obstacles = Obstacles()  # what a foot must not land in
+        # What a foot must keep out of, as it will be after each of so many ticks.
+        self.obstacles: Callable[[list[int]], Obstacles] = lambda _: Obstacles()
         self._height_m = height_m
         self._last: _Step | None = None
         self._since = 99
@@ -83,7 +85,8 @@ class Gait:
                 self._strike = self.step.end.pitch - self._heel_rise(self.step.end, root.value)
                 self._last, self.step, self._since = self.step, None, 0
         elif not self.settled and (self._last is None or self._since >= self._last.pause):
-            self.step = self._next_step(root)
+            step = self._next_step(root)
+            self.step = step and self._cleared(step)
             self.settled = self.step is None and not root.remaining
         feet = {}
         for side, foot in self.planted.items():
@@ -111,15 +114,17 @@ class Gait:
         u, start, end = step.done / step.ticks, step.start, step.end
         along = smoothstep((u - 0.04) / 0.91)
         arc = math.sin(math.pi * u)
-        out = step.side * step.bulge_m * math.sin(math.pi * along)
+        midway = math.sin(math.pi * along)
+        out = step.side * step.bulge_m * midway
         heading = start.heading + (end.heading - start.heading) * along
         pitch = start.pitch + (end.pitch - start.pitch) * smoothstep((u - 0.15) / 0.85)
         return Foot(
-            start.x + (end.x - start.x) * along - math.cos(heading) * out,
-            start.y + (end.y - start.y) * along - math.sin(heading) * out,
+            start.x + (end.x - start.x) * along - math.cos(heading) * out + step.detour[0] * midway,
+            start.y + (end.y - start.y) * along - math.sin(heading) * out + step.detour[1] * midway,
             heading,
             (0.014 + 0.006 * step.stride) * self._height_m * arc * (1.25 - 0.25 * arc * arc),
             pitch + (0.12 + 0.2 * step.stride) * math.sin(math.pi * min(1.3 * u, 1.0)) ** 2,
+            (0.4 + 0.6 * step.stride) * max(min(u / 0.35, (0.97 - u) / 0.5), 0.0),
         )
 
     def _next_step(self, root: Track[Root]) -> _Step | None:
@@ -147,15 +152,29 @@ class Gait:
         side = RIGHT if needs[RIGHT] + leading > needs[LEFT] - leading else LEFT
         return steps[side] if needs[side] > least else None
 
-    def _nudged(self, foot: Foot) -> Foot:
-        """Out of anything that its heel, toes or shin would be in."""
-        ahead, up, radii = _SHOE * self._height_m
-        x, y = foot.x + math.sin(foot.heading) * ahead, foot.y - math.cos(foot.heading) * ahead
-        distances, slopes = self.obstacles.slopes(np.array([x, y, up]))
-        worst = int((radii - distances).argmax())
-        depth_m = clamp(float(radii[worst] - distances[worst]) + 0.012, 0.0, 0.07)
-        away_x, away_y = (slopes[:2, worst] * depth_m).tolist()
-        return foot._replace(x=foot.x + away_x, y=foot.y + away_y)
+    def _cleared(self, step: _Step) -> _Step:
+        """Moves the landing, and bends the swing, out of whatever the foot would be in."""
+        standing = self.obstacles([step.ticks, 2 * (step.ticks + step.pause)])
+        for _ in range(2):
+            x, y = self._way_out(standing, [step.end, step.end])
+            if not (x or y):
+                break
+            step.end = step.end._replace(x=step.end.x + x, y=step.end.y + y)
+        moments = [round(share * step.ticks) for share in (0.35, 0.5, 0.65)]
+        feet = [self._swinging(replace(step, done=done)) for done in moments]
+        step.detour = self._way_out(self.obstacles(moments), feet)
+        return step
+
+    def _way_out(self, obstacles: Obstacles, feet: list[Foot]) -> tuple[float, float]:
+        """For a foot at each of the obstacles' moments."""
+        ahead, up, radii = _SHOE[..., None] * self._height_m
+        x, y, heading, lift_m = np.array(feet).T[:4]
+        points = np.array([x + np.sin(heading) * ahead, y - np.cos(heading) * ahead, up + lift_m])
+        distances, slopes = obstacles.slopes(points)
+        depths = (radii + 0.018 - distances).ravel()
+        way = slopes[:2].reshape(2, -1)[:, depths.argmax()]
+        away_x, away_y = (way * clamp(float(depths.max()), 0.0, 0.07)).tolist()
+        return away_x, away_y
 
     def _aim(self, root: Track[Root], side: int, ticks: int, pause: int, sideways: float) -> _Step:
         height, other = self._height_m, self.planted[-side]
@@ -175,7 +194,7 @@ class Gait:
             if short > 0:
                 x, y = x + out_x * short, y + out_y * short
         start = self.planted[side]._replace(pitch=self._roll(side, root.value))
-        x, y, *_ = end = self._nudged(Foot(x, y, heading))
+        end = Foot(x, y, heading)
         stride = clamp(_ahead_of(start, end) / (0.55 * height), 0.0, 1.0)
         strike = 0.26 * clamp(_ahead_of(landing, end) / (0.13 * height), 0.0, 1.0)
         end = end._replace(pitch=self._heel_rise(end, landing) - strike)

@@ -121,9 +121,9 @@ def hinged(name: str, colour: str, toward: int) -> SynopticObject:
     ]
     handle = add_touch(draft, "Handle", lever, *grips)
     edits.bind(draft, "role_knob", lever.id)
-    around = [
-        (x + 0.8 * math.cos(a), y + 0.8 * math.sin(a)) for a in np.radians(range(60, 301, 20))
-    ]
+    # Only in front of the pushed door, or an agent might walk round the wall and pull it instead.
+    angles = np.radians(range(60, 301, 20) if toward < 0 else range(180, 361, 20))
+    around = [(x + 0.8 * math.cos(a), y + 0.8 * math.sin(a)) for a in angles]
     return _finish(draft, leaf, handle.id, around)
 
 

@@ -92,10 +92,10 @@ class ArmChannels:
                 idle[3] += midway * self.lap.detour_rad  # round the thigh, not through it
                 idle[5] += midway * 1.4 * self.lap.detour_rad
             idle[2] += swing - 0.25 * abs(swing)
-            idle[3] += self._aside.toward(aside)
             idle[5] += 0.45 * (swing + abs(swing))
             if carrying:
                 idle = blend(idle, kept_level(self.carry, lean), carrying)
+            idle[3] += self._aside.toward(aside) * clamp(1.6 - idle[5], 0.0, 1.0)
             wanted = blend(idle, wanted, working) if working else idle
         self.angles = [
             clamp(clamp(angle, low, high), was - _MOST_RAD_A_TICK, was + _MOST_RAD_A_TICK)

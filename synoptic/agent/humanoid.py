@@ -137,7 +137,7 @@ class Humanoid:
             raise StepFailed("no-room", sentence, grip.surface.id)
         best = int(grips.costs.argmin())
         hand, shape = grips.hands[best], grip.surface.hand
-        curls = close_fingers(self.body, arm.name, shape, hand, grips.openings[best], alone)
+        curls = close_fingers(self.body, arm.name, shape, hand[None], grips.openings[best], alone)
         arm.fingers.hold((curls[-1], finger_frames(self.body, arm.name, curls[-1])))
         situation.holds[side] = Hold(np.zeros(3), curls, closed=True)
         situation.touched[limb] = grip

@@ -22,6 +22,7 @@ from synoptic.sim.world import World
 
 if TYPE_CHECKING:
     from synoptic.agent.activities.legwork import Footing
+    from synoptic.agent.planning.paths import Path
     from synoptic.agent.planning.reaches import Reach
     from synoptic.agent.planning.seats import Sitting
 
@@ -33,6 +34,7 @@ class Hold:
     away: Array  # the way to leave it, in the Hand bone's frame
     curls: Array | None = None  # from the fingers open to closed
     closed: bool = False
+    path: "Path | None" = None  # by which it came
     course: "Reach | None" = None  # with the postures for the movements that were foreseen
 
 

@@ -30,6 +30,7 @@ from synoptic.model import Step
 from synoptic.sim.requests import Request
 
 _OWN_PACE = Step("move")
+_DANGLING = CARRYING._replace(flexion=-0.1, abduction=0.28, elbow=0.35)
 
 
 def wait(
@@ -149,14 +150,25 @@ def withdraw(situation: Situation, side: int, request: Request | None = None) ->
         obstacles = Obstacles()
     leans = not (motor.arms[-side].anchor or -side in situation.busy or situation.travelling)
     lean = Lean(*resting_lean(situation.bulk(side), obstacles, root)) if leans else motor.lean.goal
-    if held:
-        arm.carry = carry_pose(situation, side, lean, obstacles)
     arm.carrying.on = held is not None
-    bulk = situation.bulk(side, arm.curl)
-    end = End(bulk.resting(side, root, lean))
-    start = present_end(situation, side)
-    move = Move(bulk, side, root, start, end, obstacles, leans, upright_axis(situation, side))
-    path = find_path(move, situation.rng)
+    start, tried = present_end(situation, side), []
+    hold = situation.holds.get(side)
+    came = hold.path.knots if hold and hold.path else None
+    if came is not None and np.abs(came[-1] - start.pose).max() > 0.15:
+        came = None
+    for attempt in range(3):
+        if held:  # with no room in front, it lets the arm hang
+            low = attempt == 2 and not held.obj.slots
+            arm.carry = _DANGLING if low else carry_pose(situation, side, lean, obstacles)
+        bulk = situation.bulk(side, arm.curl)
+        end = End(bulk.resting(side, root, lean))
+        move = Move(
+            bulk, side, root, start, end, obstacles, leans, not held, upright_axis(situation, side)
+        )
+        tried.append((find_path(replace(move, retrace=came), situation.rng), arm.carry))
+        if tried[-1][0].clear:
+            break
+    path, arm.carry = min(tried, key=lambda each: each[0].depth_m)
     if not held:
         situation.holds.pop(side, None)
     if -side not in situation.busy:

@@ -121,7 +121,15 @@ def _offer(situation: Situation, side: int) -> Iterator[None]:
     end = End(np.array([*lean, *carry_pose(situation, side, lean, obstacles, offering=True)]))
     bulk, start = situation.bulk(side, arm.curl), present_end(situation, side)
     move = Move(
-        bulk, side, situation.root, start, end, obstacles, False, upright_axis(situation, side)
+        bulk,
+        side,
+        situation.root,
+        start,
+        end,
+        obstacles,
+        False,
+        False,
+        upright_axis(situation, side),
     )
     with using_arm(situation, side):
         yield from play_path(situation, find_path(move, situation.rng), None, arm.curl, leans=False)
@@ -141,7 +149,7 @@ def _arrive(
     situation.motor.gaze.held = None
     hold = situation.holds.get(side) if site is None else None
     hold = situation.holds[side] = hold or Hold(np.zeros(3))
-    hold.away = hand[:3, :3].T @ choices.aways[choice]
+    hold.away, hold.path = hand[:3, :3].T @ choices.aways[choice], reach.path
     try:
         for _ in play_path(situation, reach.path, request, choices.curl(choice), anchor, leans):
             if situation.giving and arm.path.remaining < 30:  # the other's fingers make way
@@ -153,9 +161,12 @@ def _arrive(
         situation.giving = 0
     situation.motor.coming_events.append(f"{arm.limb}_arrived")
     if site and choices.openings is not None:
-        opening, obstacles = choices.openings[choice], choices.obstacles.at([0])
+        count = choices.hands.shape[1]
+        moments = sorted({0, count // 2, max(count - 2, 0), count - 1})
+        opening, obstacles = choices.openings[choice], choices.obstacles.at(moments)
+        hands = choices.hands[choice, moments]
         hold.curls = close_fingers(
-            situation.body, arm.name, site.surface.hand, hand, opening, obstacles
+            situation.body, arm.name, site.surface.hand, hands, opening, obstacles
         )
         hold.course = reach
         situation.touched[arm.limb] = site
@@ -180,7 +191,7 @@ def to_mouth(situation: Situation, request: ToMouth) -> Activity:
             return explain(reach, "the mouth")
         motor.gaze.point, motor.gaze.held = None, (0.0, 0.0)
         hold = situation.holds.setdefault(side, Hold(np.zeros(3)))
-        hold.away = reach.hand[:3, :3].T @ choices.aways[0]
+        hold.away, hold.path = reach.hand[:3, :3].T @ choices.aways[0], reach.path
         yield from play_path(situation, reach.path, request, motor.arms[side].curl, leans=False)
     return None
 

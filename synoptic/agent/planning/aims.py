@@ -22,6 +22,9 @@ _GAP_M = 0.004
 _CARRYING = np.array(
     [(0, 0, -0.45, 0.14, -0.35, 1.45, -0.3, -0.3, -0.2), (0, 0, 0.1, 0.3, 0.2, 2.0, 1.0, 0.0, 0.1)]
 )
+_CRAMPED = np.array(
+    [(0, 0, -0.7, 0.2, -1.0, 0.4, -0.3, -0.3, -0.2), (0, 0, 0.0, 0.5, 1.0, 2.3, 1.0, 0.3, 0.1)]
+)
 _OFFERING = np.array(
     [(0, 0, 0.3, 0.0, -0.6, 1.0, -0.3, -0.8, -0.2), (0, 0, 0.6, 0.2, -0.2, 1.4, 0.6, -0.2, 0.1)]
 )
@@ -118,6 +121,9 @@ def carry_choices(
 ) -> Choices:
     """By the body, or offered to the other hand. A vessel stays upright."""
     hands = _drawn_hands(situation, side, lean, _OFFERING if offering else _CARRYING)
+    cramped = np.arange(_COUNT) % 3 == 0
+    if not offering:
+        hands[cramped] = _drawn_hands(situation, side, lean, _CRAMPED)[cramped]
     item = situation.held(side)
     if item and (item.obj.slots or offering):
         ups = hands[:, :3, :3] @ (situation.hand(side)[:3, :3].T @ item.to_world[:3, 2])
@@ -130,7 +136,11 @@ def carry_choices(
         costs += 25 * (1 + side * hands[:, :3, 2] @ right)
         costs += 20 * np.abs((hands[:, :2, 3] - situation.root[:2]) @ right[:2] - side * 0.05)
     else:
-        costs += 3 * out_m
+        # Deep inside something thick there seems to be room, so the way there counts too.
+        waist = np.array([*situation.root[:2], 0.63 * situation.body.height_m])
+        way = waist + (hands[:, :3, 3] - waist) * np.linspace(0.2, 1, 12)[:, None, None]
+        blocked = obstacles.distances(np.moveaxis(way, -1, 0)).min(axis=0) < 0.025
+        costs += 3 * out_m + 3 * cramped + 200 * blocked
     return _choices(situation, side, hands, costs, np.tile(UP, (_COUNT, 1)), obstacles)
 
 

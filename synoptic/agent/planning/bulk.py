@@ -33,6 +33,7 @@ ArmPoints = tuple[V, V, Hand]  # shoulder, elbow and hand
 LOOSE_HAND = np.array(
     [(0.03, 0.0, 0.002, 0.02), (0.062, 0.0, 0.008, 0.021), (0.088, 0.0, 0.022, 0.018)]
 )
+_RELAXED_TIPS = np.array([(0.06, 0.038, 0.02), (0.095, 0.016, 0.022), (0.088, -0.008, 0.032)])
 _TRUNK = (  # bone, height above its origin, half width, radius
     (0, -0.035, 0.097, 0.058),
     (0, 0.025, 0.087, 0.057),
@@ -169,6 +170,7 @@ class Spheres:
         other_arm = arm[:, None] & arm & (self.sides[:, None] > self.sides)
         pairs = (arm[:, None] & (trunk | leg)) | other_arm
         pairs |= self.of("thigh")[:, None] & self.of("chest", "head")
+        pairs |= self.of("hand")[:, None] & self.of("shoulder", "upper_arm")
         pairs &= ~(upper[:, None] & self.of("head"))
         self._probes, self._walls = (np.flatnonzero(pairs.any(axis=axis)) for axis in (1, 0))
         reach = self.radii[self._probes, None] + self.radii[self._walls]
@@ -219,6 +221,9 @@ class Spheres:
             (0.0, 0.11, 0.032),
         ):
             self._add("head", 0, radius, {9: 1.0, 11: above * height, 12: ahead * height})
+        for bent in (0.35, 0.65):  # where the head passes as it goes down
+            weights = {9: bent, 11: bent * 0.2 * height, _FLOOR: 1 - bent}
+            self._add("overhead", 0, 0.058, weights | {_JOINTS: (1 - bent) * 0.94 * height})
         for kind, out, ahead, up, radius in _STANDING:
             for side in (LEFT, RIGHT) if out else (0,):
                 weights = {_FLOOR: 1.0, _FLOOR + 1: side * out * height, _FLOOR + 2: ahead * height}
@@ -229,9 +234,9 @@ class Spheres:
         for kind, bone, start, shares in (
             ("thigh", "UpperLeg", leg, (0.3, 0.55, 0.78, 1.0)),
             ("shin", "LowerLeg", leg + 1, (0.3, 0.65)),
-            ("shoulder", "UpperArm", arm, (0.0, 0.3)),
-            ("upper_arm", "UpperArm", arm, (0.55, 0.78, 1.0)),
-            ("forearm", "LowerArm", arm + 1, (0.25, 0.5, 0.72, 0.92)),
+            ("shoulder", "UpperArm", arm, (0.0, 0.2, 0.38)),
+            ("upper_arm", "UpperArm", arm, (0.55, 0.7, 0.85, 1.0)),
+            ("forearm", "LowerArm", arm + 1, (0.2, 0.4, 0.58, 0.75, 0.92)),
         ):
             for share in shares:
                 radius = LIMBS[bone][share > 0.5] * self._thick
@@ -241,6 +246,9 @@ class Spheres:
             out = side * (STANCE_X + 0.1 * ahead) * height
             weights = {_FLOOR: 1.0, _FLOOR + 1: out, _FLOOR + 2: ahead * height}
             self._add("foot", side, 0.028, weights | {_JOINTS: 0.035 * height})
+        for along, thumb, palm in (_RELAXED_TIPS * height).tolist():
+            weights = {arm + 2: 1.0, arm + 3: along, arm + 4: thumb, arm + 5: palm}
+            self._add("relaxed", side, 0.007, weights)
         for along, thumb, palm, radius_m in hand.tolist():
             weights = {arm + 2: 1.0, arm + 3: along, arm + 4: thumb, arm + 5: palm}
             self._add("hand", side, radius_m / height, weights)

@@ -101,14 +101,15 @@ def find_grips(
 
 
 def close_fingers(
-    body: Body, side: Side, shape: HandShape, hand: Array, opening: Array, obstacles: Obstacles
+    body: Body, side: Side, shape: HandShape, hands: Array, opening: Array, obstacles: Obstacles
 ) -> Array:
-    """Curls (steps, 5, 3) from the opening until each digit touches."""
+    """Curls (steps, 5, 3) from the opening until each digit touches, at any moment of the hand."""
 
     def free_steps(curls: Array) -> Array:
         points, radii = digit_points(body, side, curls)
-        world = np.moveaxis(points @ hand[:3, :3].T + hand[:3, 3], -1, 0)
-        room = np.minimum(obstacles.distances(world, _NEAR_M), world[2]) - radii
+        world = np.einsum("mij,sdpj->isdpm", hands[:, :3, :3], points, optimize=True)
+        world += hands[:, :3, 3].T[:, None, None, None]
+        room = np.minimum(obstacles.distances(world, _NEAR_M), world[2]).min(axis=-1) - radii
         clear = (room >= np.minimum(room[0], 0.001) - 0.001).all(axis=2)
         return np.maximum(np.cumprod(clear, axis=0).sum(axis=0) - 1, 0)
 

@@ -32,6 +32,7 @@ _KNOTS, _SAMPLES, _CLOSE_SAMPLES = 8, 26, 150
 _BOUNDS = np.hstack([BOUNDS[:, 3:7], np.array(RANGES).T])
 _SCALES = np.array([0.02, 0.12, 0.08, 0.1, 0.08, 0.08, 0.2, 0.2, 0.2, 0.25, 0.3, 0.25, 0.15])
 _LEAN_SHARES = np.array([0.0, 0.02, 0.1, 0.35, 0.65, 0.9, 0.98, 1.0])
+_KNEES_FIRST = np.array([0.15, 0.6, 1.0, 1.1, 1.05, 1.0])
 _GOOD_ENOUGH = 4.0
 _STEERED = (0, 1, 6, 7, 8, 9, 10, 11, 12)  # the values that may be bent to get round things
 
@@ -52,7 +53,9 @@ class Move:
     end: End
     obstacles: Obstacles
     may_lean: bool = True
+    relaxes: bool = False  # at one end the hand is empty and at rest
     level: Array | None = None  # what should stay upright: along, toward the thumb and the palm
+    retrace: Array | None = None  # the knots of the path by which it came
 
     def arm(self, values: Array) -> tuple[Trunk, Arm]:
         """For values (13, ...)."""
@@ -148,7 +151,11 @@ class _Judge:
             "shin",
             *(("belly", "thigh") * bool(move.bulk.knees)),
         )
-        self._exposed = np.flatnonzero(others if leans else own_arm | spheres.of("head", "chest"))
+        exposed = others if leans else own_arm | spheres.of("head", "chest")
+        # Fingers that will relax on the way count as well, once they are well clear of the grip.
+        relaxed = spheres.of("relaxed") & (spheres.sides == move.side) & move.relaxes
+        self._exposed = np.flatnonzero((exposed & ~spheres.of("relaxed")) | relaxed)
+        self._relaxed = np.flatnonzero(relaxed[self._exposed])
         self._radii = spheres.radii[self._exposed, None, None, None].astype(np.float32)
         centres = move.centres(np.array([move.start.pose, move.end.pose]).T[:, None, None])[0]
         self._ends = centres[:, self._exposed]
@@ -156,7 +163,11 @@ class _Judge:
         self._end_gaps = spheres.gaps(centres).min(axis=-1, keepdims=True)
 
     def _room(self, centres: Array) -> Array:
-        return np.minimum(clearances(self._move.obstacles, centres), centres[2]) - self._radii
+        room = np.minimum(clearances(self._move.obstacles, centres), centres[2]) - self._radii
+        grip = self._ends[:, self._relaxed][..., [0 if self._move.end.away is None else 1]]
+        gone = np.linalg.norm(centres[:, self._relaxed] - grip, axis=0)
+        room[self._relaxed] += np.maximum(0.16 - gone, 0)
+        return room
 
     def _expected_room(self, centres: Array) -> Array:
         """What touches at an end cannot be asked to keep its distance until it has left."""
@@ -235,6 +246,13 @@ def _guess(move: Move, exits: list[Array | None], rng: np.random.Generator, coun
     knots = np.tile(start + (end - start) * np.linspace(0, 1, _KNOTS)[:, None], (count, 1, 1))
     knots[..., :4] = start[:4] + (end - start)[:4] * _LEAN_SHARES[:, None]
     wild = np.minimum(np.arange(count) / 6, 1.3)[:, None]
+    # Under an overhang the knees must bend before the back does.
+    low_first = knots[2::3, :: 1 if end[0] + end[1] > start[0] + start[1] else -1]
+    lowest = low_first[:, -1:, :2]
+    low_first[:, 1:-1, 0] = np.maximum(lowest[..., 0], 0.2 * lowest[..., 1]) * _KNEES_FIRST
+    low_first[:, 1:-1, 1] = lowest[..., 1] * _LEAN_SHARES[1:-1] ** 2.5
+    if not move.may_lean or move.bulk.seat.share:
+        knots[2::3] = knots[0]
     halves = ((move.start, exits[0], knots), (move.end, exits[1], knots[:, ::-1]))
     for own, offsets, half in halves:
         if offsets is not None:
@@ -252,6 +270,10 @@ def _guess(move: Move, exits: list[Array | None], rng: np.random.Generator, coun
             waiting = np.minimum(0.5 * tuck, 1)[..., None]
             half[:, 1:4, :4] += waiting * (half[:, :1, :4] - half[:, 1:4, :4])
             half[:, 1:4, 4:] = loose
+    if move.retrace is not None:
+        knots[1, 1:-1, 4:] = move.retrace[-2:0:-1, 4:]
+        if move.may_lean:
+            knots[1, 1:-1, :4] = move.retrace[-2:0:-1, :4]
     return np.clip(knots, *_BOUNDS)
 
 

@@ -38,7 +38,7 @@ BOUNDS = np.array(
 )
 _LOW, _HIGH = np.array(RANGES[2:]).T[..., None, None, None]
 _MARGINS = {
-    "head": 0.045,
+    "head": 0.035,
     "foot": 0.035,
     "forearm": 0.009,
     "upper_arm": 0.014,
@@ -89,7 +89,7 @@ class Judge:
         self._obstacles = task.obstacles.at(moments)
         spheres, height = task.bulk.spheres, task.bulk.body.height_m
         placed = (spheres.sides == task.side) | bool(task.other_hand)
-        skipped = spheres.of("hand") & placed
+        skipped = (spheres.of("hand") & placed) | spheres.of("relaxed")
         if task.bulk.knees:
             skipped |= spheres.of("belly", "thigh", "shin", "foot", "upright", "overhead", "stride")
         if not task.may_lean:

@@ -157,9 +157,9 @@ def _path_to(situation: Situation, task: Task, choices: Choices, found: Found) -
     angles = angles_at(task, choices.hands[choice, 0], posture)
     end = End(np.concatenate([posture[3:7], angles]), choices.aways[choice], float(posture[7]))
     may_lean = task.may_lean and task.other_hand is None
-    move = Move(
-        bulk, side, posture[:3], start, end, obstacles, may_lean, upright_axis(situation, side)
-    )
+    relaxes = start.away is None and situation.held(side) is None
+    level = upright_axis(situation, side)
+    move = Move(bulk, side, posture[:3], start, end, obstacles, may_lean, relaxes, level)
     return find_path(move, situation.rng)
 
 

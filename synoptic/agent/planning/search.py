@@ -46,15 +46,16 @@ def search(task: Task, rng: np.random.Generator, effort: int = 1) -> list[Found]
     every = list(range(length))
     few = sorted({*task.stages, 0, length - 1, *every[length // 3 :: max(length // 3, 3)][:2]})
     if effort > 1:
-        few = sorted({*few, *every[::4]})
+        few = sorted({*few, *every[:: 4 - effort // 2]})
     some = sorted({*few, *every[::2]})
     guesses = 240 * effort if length == 1 else 120 * effort
     fair = min(max(int((task.costs < task.costs.min() + 6).sum()), 12), count, guesses // 2)
     tried = guesses * (5 if length > 1 and task.may_step else 1)
     choices = np.argsort(task.costs, kind="stable")[np.arange(tried) % fair]
-    postures, stays = _guess(task, choices, rng)
+    postures, stays, elbows = _guess(task, choices, rng)
     if tried > guesses:
-        roomy = np.argsort(_squeeze(task, postures) + rng.uniform(0, 0.03, tried))[:guesses]
+        squeezes = _squeeze(task, postures, task.hands[choices, :, :3, 3], elbows)
+        roomy = np.argsort(squeezes + rng.uniform(0, 0.03, tried))[:guesses]
         choices, postures, stays = choices[roomy], postures[roomy], stays[roomy]
     strays = _strays(task, postures, stays, rng)
     plan = [(few, 22 * effort, 3 + effort // 2), (some, 5 * effort, 3), (every, 1 + effort, 7)]
@@ -81,11 +82,15 @@ def search(task: Task, rng: np.random.Generator, effort: int = 1) -> list[Found]
     return sorted(found, key=lambda each: (not each.workable, each.cost + 4 * (not each.sound)))
 
 
-def _squeeze(task: Task, postures: Array) -> Array:
-    """How far the hips of each guess go into things. Descent cannot find its way out of a wall."""
+def _squeeze(task: Task, postures: Array, wrists: Array, elbows: Array) -> Array:
+    """How far the hips and forearm of each guess go into things. Descent cannot find its way out of a wall."""
     height = task.bulk.body.height_m
     hips = np.array([postures[..., 0], postures[..., 1], (0.55 - postures[..., 3]) * height])
-    return np.maximum(0.1 * height - task.obstacles.distances(hips), 0).sum(axis=1)
+    forearms = np.moveaxis(
+        wrists + (elbows - wrists) * np.reshape((0.3, 0.65, 1), (3, 1, 1, 1)), -1, 0
+    )
+    arm = np.maximum(0.028 * height - task.obstacles.distances(forearms, 0.06), 0).max(axis=0)
+    return (np.maximum(0.1 * height - task.obstacles.distances(hips), 0) + 2 * arm).sum(axis=1)
 
 
 def _best(ranks: Array, choices: Array, keep: int, varied: bool) -> Array:
@@ -140,7 +145,7 @@ def _problem(
     return Problem(residuals, np.eye(len(moments)), SCALES, BOUNDS, stiffness, fixed=fixed)
 
 
-def _guess(task: Task, choices: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+def _guess(task: Task, choices: Array, rng: np.random.Generator) -> tuple[Array, ...]:
     """Works back from the hand: a likely wrist gives the elbow, and that gives the shoulder."""
     height, side, count = task.bulk.body.height_m, task.side, len(choices)
     hands, now = task.hands[choices], task.now
@@ -187,4 +192,4 @@ def _guess(task: Task, choices: Array, rng: np.random.Generator) -> tuple[Array,
         postures[..., 3:7] = now[3:7]
     if task.bulk.seat.share:
         postures[..., 3] = 0.0
-    return np.clip(postures, *BOUNDS), stays
+    return np.clip(postures, *BOUNDS), stays, elbows

@@ -1,6 +1,6 @@
 """The distance to a set of triangles, on a grid. A look-up costs the same for any mesh.
 
-Distances have no sign, so open and inside-out meshes do as well as closed ones.
+Distances have no sign and normals are not used, so open and inside-out meshes do as well as any.
 """
 
 from collections.abc import Iterable
@@ -30,11 +30,39 @@ def squared_cells_to(occupied: NDArray[np.bool_], most: int = MOST_CELLS) -> NDA
     return squares
 
 
+def _enclosed(free: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The free cells that cannot be reached from the first one."""
+    reached = np.zeros(free.shape, bool)
+    reached[0] = free[0]
+    count = 0
+    while count != (count := int(np.count_nonzero(reached))):
+        for axis in range(3):
+            layers, open_layers = (list(np.moveaxis(grid, axis, 0)) for grid in (reached, free))
+            for step in (1, -1):
+                ordered = layers[::step]
+                for before, layer, gaps in zip(
+                    ordered, ordered[1:], open_layers[::step][1:], strict=False
+                ):
+                    layer |= before & gaps
+        if np.array_equal(reached, free):
+            break
+    return free & ~reached
+
+
 class DistanceField:
-    """Knows distances up to `range_m` within the box from `low` to `high`."""
+    """Knows distances up to `range_m` within the box from `low` to `high`.
+
+    With `filled`, all that a closed surface shuts in is at about no distance.
+    """
 
     def __init__(
-        self, triangles: Iterable[Array], low: Array, high: Array, cell_m: float, cells: int
+        self,
+        triangles: Iterable[Array],
+        low: Array,
+        high: Array,
+        cell_m: float,
+        cells: int,
+        filled: bool = False,
     ) -> None:
         self.low, self.cell_m, self.range_m = low, cell_m, cells * cell_m
         shape = np.ceil((high - low) / cell_m).astype(int) + 2
@@ -47,7 +75,11 @@ class DistanceField:
             occupied[(self._strides @ points)[self.covers(points)].astype(np.intp)] = True
         self._occupied = np.flatnonzero(occupied)
         self._shape = tuple(shape)
-        self._squares = squared_cells_to(occupied.reshape(shape), cells).ravel()
+        squares = squared_cells_to(occupied.reshape(shape), cells)
+        if filled and (inside := _enclosed(squares[::2, ::2, ::2] > 1)).any():
+            occupied.reshape(shape)[::2, ::2, ::2] |= inside
+            squares = squared_cells_to(occupied.reshape(shape), cells)
+        self._squares = squares.ravel()
         self._corners = (_CORNERS @ strides)[:, None]
 
     def surface_points(self) -> Array:

@@ -34,7 +34,7 @@ class Solid:
     def coarse(self) -> DistanceField:
         low, high = self.low - FAR_M, self.high + FAR_M
         cell_m = max(_COARSE_M, float((high - low).prod() / _MOST_VOXELS) ** (1 / 3))
-        return DistanceField(self._triangles(low, high), low, high, cell_m, MOST_CELLS)
+        return DistanceField(self._triangles(low, high), low, high, cell_m, MOST_CELLS, filled=True)
 
     @cached_property
     def points(self) -> Array:

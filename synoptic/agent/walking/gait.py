@@ -112,7 +112,7 @@ class Gait:
 
     def _swinging(self, step: _Step) -> Foot:
         u, start, end = step.done / step.ticks, step.start, step.end
-        along = smoothstep((u - 0.04) / 0.91)
+        along = smoothstep((u - 0.06) / 0.88)
         arc = math.sin(math.pi * u)
         midway = math.sin(math.pi * along)
         out = step.side * step.bulge_m * midway
@@ -124,7 +124,7 @@ class Gait:
             heading,
             (0.014 + 0.006 * step.stride) * self._height_m * arc * (1.25 - 0.25 * arc * arc),
             pitch + (0.12 + 0.2 * step.stride) * math.sin(math.pi * min(1.3 * u, 1.0)) ** 2,
-            (0.4 + 0.6 * step.stride) * max(min(u / 0.35, (0.97 - u) / 0.5), 0.0),
+            (0.4 + 0.6 * step.stride) * max(min((u - 0.12) / 0.25, (0.97 - u) / 0.5), 0.0),
         )
 
     def _next_step(self, root: Track[Root]) -> _Step | None:

@@ -39,7 +39,7 @@ class Walker:
 
     def __init__(self, bulk: Bulk, obstacles: Obstacles) -> None:
         spheres = bulk.spheres
-        kept = np.flatnonzero(~spheres.of("upright", "overhead"))
+        kept = np.flatnonzero(~spheres.of("upright", "overhead", "relaxed"))
         self.height_m, self._obstacles = bulk.body.height_m, obstacles
         self._shapes, self._radii = bulk.standing(DUCKS)[:, kept], spheres.radii[kept]
         self._high = spheres.of("head", "shoulder", "chest")[kept]

@@ -97,27 +97,31 @@ def hinged(name: str, colour: str, toward: int) -> SynopticObject:
     draft = _start(name)
     frame = _wall(draft, 0.85)
     half_m, y = _HALF_M - 0.005, toward * 0.042
-    pin = (half_m + 0.003, y + toward * 0.026, 0.0)
+    hung = -toward  # a pushed door is hung on the left, so a right hand leads the body through
+    pin = (hung * (half_m + 0.003), y + toward * 0.026, 0.0)
     knuckles = [rod((*pin[:2], z), (*pin[:2], z + 0.1), 0.007, BRASS) for z in (0.25, 1.0, 1.8)]
     meshes = [*_panelled(half_m, _HEIGHT_M - 0.005, y, paint("Door paint", colour, 0.5)), *knuckles]
-    x = 0.085 - half_m
+    x = hung * (0.085 - half_m)
     meshes += [
         rod((x, y + s * 0.02, _HANDLE_M), (x, y + s * 0.028, _HANDLE_M), 0.028, BRASS)
         for s in (-1, 1)
     ]
-    swing = Joint("hinge", pin, (0.0, 0.0, -float(toward)), (0.0, round(math.radians(85), 6)))
+    swing = Joint("hinge", pin, (0.0, 0.0, 1.0), (0.0, round(math.radians(85), 6)))
     leaf = add_part(draft, "Leaf", meshes, parent=frame.id, joint=swing)
 
     spindle = rod((x, y - 0.085, _HANDLE_M), (x, y + 0.085, _HANDLE_M), 0.009, BRASS)
     ends = [
-        np.array([(x - 0.012, y + s * 0.085, _HANDLE_M), (x + 0.14, y + s * 0.085, _HANDLE_M)])
+        np.array([(x + hung * along, y + s * 0.085, _HANDLE_M) for along in (-0.012, 0.14)])
         for s in (-1, 1)
     ]
-    turn = Joint("hinge", (x, y, _HANDLE_M), (0.0, 1.0, 0.0), (0.0, round(math.radians(25), 6)))
+    turn = Joint(
+        "hinge", (x, y, _HANDLE_M), (0.0, float(hung), 0.0), (0.0, round(math.radians(25), 6))
+    )
     bars = [rod(start, end, 0.012, BRASS) for start, end in ends]
     lever = add_part(draft, "Lever", [spindle, *bars], parent=leaf.id, joint=turn)
     grips = [
-        wrap(rod(start + np.array([0.04, 0, 0]), end, 0.012, BRASS).vertices) for start, end in ends
+        wrap(rod(start + np.array([hung * 0.04, 0, 0]), end, 0.012, BRASS).vertices)
+        for start, end in ends
     ]
     handle = add_touch(draft, "Handle", lever, *grips)
     edits.bind(draft, "role_knob", lever.id)

@@ -34,7 +34,7 @@ def _alike(fingers: _Angles, thumb: _Angles) -> Array:
 _TUCKED = (78, 98, 50)
 RELAXED = _curl((14, 22, 10), (19, 28, 13), (24, 33, 15), (25, 32, 12))
 FLAT = _alike((-4, 2, 1), (-14, 48, 0))
-_WIDE_THUMB = np.radians([(5, 72, 0), (68, 78, 0)])
+_WIDE_THUMB = np.radians([(5, 76, 0), (72, 94, 0)])
 CLOSED: Mapping[HandShape, Array] = {  # as far as each goes when it meets nothing
     "auto": _alike((72, 92, 52), (58, 46, 32)),
     "large_wrap": _alike((52, 62, 40), (62, 52, 24)),

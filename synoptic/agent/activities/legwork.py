@@ -19,7 +19,7 @@ from synoptic.agent.flesh import girth
 from synoptic.agent.kinematics.arm import Hand, chest_of
 from synoptic.agent.kinematics.leg import THIGH, Foot
 from synoptic.agent.kinematics.trunk import HIP_X, Lean, carriage_of, pose_trunk
-from synoptic.agent.kinematics.vectors import heading_of, level_axes
+from synoptic.agent.kinematics.vectors import Table, heading_of, level_axes
 from synoptic.agent.motor import SIDES
 from synoptic.agent.planning.contacts import find_contacts
 from synoptic.agent.planning.errands import STEP_CLOSER_M
@@ -78,8 +78,9 @@ def sit(situation: Situation, request: Touch) -> Activity:
 def _lap_pose(situation: Situation, sitting: Sitting, side: int) -> Lap:
     """The hand lies just over the thigh."""
     height, seat = situation.body.height_m, sitting.at(1.0)[0]
-    trunk = pose_trunk(height, *situation.root.tolist(), carriage_of(Lean(), seat))
-    right, forward, up = np.array(level_axes(situation.root[2]))
+    x, y, heading = situation.root.tolist()
+    trunk = pose_trunk(height, x, y, heading, carriage_of(Lean(), seat))
+    right, forward, up = np.array(level_axes(heading))
     raised = sitting.thigh_rad(1.0) - math.pi / 2
     along = forward * math.cos(raised) + up * math.sin(raised)
     above = np.cross(right, along)
@@ -103,7 +104,7 @@ def plan_footing(situation: Situation, request: Touch, floor: FloorMap) -> Footi
         return Failure("out-of-reach", f"{name} is {lowest_m:.2f} m up; {reach}.", ids)
     points, normals, count = contacts.points, contacts.normals, len(contacts.points)
     presses = normals[:, 2] > 0.6
-    headings = np.where(
+    headings: Table = np.where(
         presses, heading_of(*(points[:, :2] - situation.root[:2]).T), heading_of(*-normals[:, :2].T)
     )
     headings += rng.normal(0, 1, count) * np.where(presses, 0.7, 0.1)
@@ -129,7 +130,8 @@ def plan_footing(situation: Situation, request: Touch, floor: FloorMap) -> Footi
         sentence = f"There is no room for a foot {0.152 * height:.2f} m long to get to {name}."
         return Failure("no-room", sentence + " Paint a side of it that is open.", ids)
     best = int(costs.argmin())
-    foot = Foot(*ankles[best].tolist(), float(headings[best]), float(lifts[best]))  # type: ignore[call-arg]
+    x, y = ankles[best].tolist()
+    foot = Foot(x, y, float(headings[best]), float(lifts[best]))
     return Footing(request.sites[contacts.site[best]], roots[best], foot)
 
 

@@ -187,7 +187,7 @@ def to_mouth(situation: Situation, request: ToMouth) -> Activity:
             task = replace(task, may_step=False, may_lean=False, other_hand=None)
             if isinstance(reach := find_reach(situation, task, choices, effort), Reach):
                 break
-        else:
+        if not isinstance(reach, Reach):
             return explain(reach, "the mouth")
         motor.gaze.point, motor.gaze.held = None, (0.0, 0.0)
         hold = situation.holds.setdefault(side, Hold(np.zeros(3)))

@@ -23,10 +23,10 @@ class Lean(NamedTuple):
 class Seat(NamedTuple):
     """How far the body has sat down: where its hips are from its feet, in heights."""
 
-    back: float = 0.0
-    drop: float = 0.0
-    tilt: float = 0.0
-    bend: float = 0.0
+    back: Num = 0.0
+    drop: Num = 0.0
+    tilt: Num = 0.0
+    bend: Num = 0.0
     share: float = 0.0  # 0 standing, 1 seated
 
 

@@ -10,8 +10,10 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 Num: TypeAlias = Any
+Table: TypeAlias = NDArray[Any]  # of candidates: numbers of either width, indices or a mask
 V: TypeAlias = tuple[Num, Num, Num]
 Axes: TypeAlias = tuple[V, V, V]
 

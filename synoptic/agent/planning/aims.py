@@ -51,7 +51,7 @@ def mouth_choices(
     situation: Situation, side: int, tool: Site | None, lean: Lean, effort: int
 ) -> Choices:
     height, rng = situation.body.height_m, situation.rng
-    trunk = situation.bulk(side).trunk(*situation.root, lean)
+    trunk = situation.bulk(side).trunk(situation.root, lean)
     right, forward, up = np.array(trunk.axes[3])
     mouth = np.array(trunk.origins[3]) + (0.157 * up + 0.0565 * forward) * height
     points, costs = situation.load(side)[:, :3], rng.uniform(0, 0.3, _COUNT)
@@ -165,7 +165,7 @@ def _crowding(
 
 def _drawn_hands(situation: Situation, side: int, lean: Lean, angles: Array) -> Array:
     height = situation.body.height_m
-    chest = chest_of(height, situation.bulk(side).trunk(*situation.root, lean), side)
+    chest = chest_of(height, situation.bulk(side).trunk(situation.root, lean), side)
     drawn = situation.rng.uniform(angles[0], angles[1], (_COUNT, 9))
     wrist, along, thumb, palm = np.array(pose_arm(chest, height, tuple(drawn.T), MANY).hand)
     hands = np.tile(np.eye(4), (_COUNT, 1, 1))

@@ -16,6 +16,7 @@ from synoptic.agent.kinematics.vectors import (
     MANY,
     RIGHT,
     Num,
+    Table,
     V,
     level_axes,
     minus,
@@ -31,7 +32,12 @@ ArmPoints = tuple[V, V, Hand]  # shoulder, elbow and hand
 
 # Along, toward the thumb, toward the palm and radius, in heights.
 LOOSE_HAND = np.array(
-    [(0.03, 0.0, 0.002, 0.02), (0.062, 0.0, 0.008, 0.021), (0.088, 0.0, 0.022, 0.018)]
+    [
+        (0.03, 0.0, 0.002, 0.02),
+        (0.062, 0.0, 0.008, 0.021),
+        (0.088, 0.0, 0.022, 0.018),
+        (0.055, 0.034, 0.018, 0.012),
+    ]
 )
 _RELAXED_TIPS = np.array([(0.06, 0.038, 0.02), (0.095, 0.016, 0.022), (0.088, -0.008, 0.032)])
 _TRUNK = (  # bone, height above its origin, half width, radius
@@ -48,7 +54,7 @@ _STANDING = (  # where the body will be when it straightens up and steps: out, a
     ("upright", 0.03, 0.0, 0.62, 0.06),
     ("upright", 0.04, 0.0, 0.52, 0.06),
     ("upright", 0.16, 0.0, 0.49, 0.025),
-    ("upright", 0.16, 0.01, 0.42, 0.03),
+    ("upright", 0.16, 0.025, 0.43, 0.04),
     ("stride", 0.054, 0.035, 0.43, 0.044),
     ("stride", 0.058, 0.07, 0.33, 0.038),
 )
@@ -72,7 +78,8 @@ class Bulk:
     seat: Seat = field(default_factory=Seat)
     knees: Mapping[int, tuple[V, V]] | None = None  # with the ankles, when the legs stay put
 
-    def trunk(self, x: Num, y: Num, heading: Num, lean: Lean) -> Trunk:
+    def trunk(self, root: Sequence[Num] | Array, lean: Lean) -> Trunk:
+        x, y, heading = root
         carriage = carriage_of(lean, self.seat, MANY)
         return pose_trunk(self.body.height_m, x, y, heading, carriage, MANY)
 
@@ -89,11 +96,11 @@ class Bulk:
     def resting(self, side: int, root: Array, lean: Sequence[float]) -> Array:
         """The lean, and then the angles of that arm when it is idle."""
         leaning = Lean(*lean)
-        return np.array([*lean, *self.idle_angles(side, leaning, self.trunk(*root, leaning))])
+        return np.array([*lean, *self.idle_angles(side, leaning, self.trunk(root, leaning))])
 
     def centres(
         self, root: Sequence[Num], lean: Lean, trunk: Trunk, posed: Mapping[int, ArmPoints]
-    ) -> Array:
+    ) -> Table:
         """(3, spheres, ...), with the arms that are not `posed` left as they are."""
         height = self.body.height_m
         joints: list[V] = []
@@ -130,7 +137,7 @@ class Bulk:
     def standing(self, leans: Array) -> Array:
         """(3, spheres, leans) on the origin, facing -Y."""
         lean, zero = Lean(*leans.T), np.zeros(len(leans))
-        return self.centres((zero, zero, zero), lean, self.trunk(zero, zero, zero, lean), {})
+        return self.centres((zero, zero, zero), lean, self.trunk((zero, zero, zero), lean), {})
 
     def _leg(self, side: int, hip: V, floor: V, right: V, forward: V, lean: Lean) -> tuple[V, V]:
         height = self.body.height_m
@@ -178,7 +185,7 @@ class Spheres:
         self._reach_squared = self._reach * np.abs(self._reach)
         self.probe_kinds = self.kinds[self._probes]
 
-    def of(self, *kinds: str) -> Array:
+    def of(self, *kinds: str) -> Table:
         return np.array([row[0] in kinds for row in self._rows])
 
     def gaps(self, centres: Array) -> Array:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from synoptic.agent.kinematics.vectors import Table
 from synoptic.geometry.frames import Array, transform_points, unit
 from synoptic.geometry.mesh import triangle_areas
 from synoptic.geometry.rays import cast
@@ -18,7 +19,7 @@ _BAND_M = 0.22  # of a tall surface, only this far from the easiest height is tr
 @dataclass(frozen=True, eq=False)
 class Contacts:
     sites: Sequence[Site]
-    site: Array  # for each contact, its index in the sites
+    site: Table  # for each contact, its index in the sites
     points: Array
     normals: Array
     approaches: Array
@@ -60,7 +61,7 @@ def find_contacts(
 
 def scatter_on(
     triangles: Array, weights: Array, rng: np.random.Generator, count: int
-) -> tuple[Array, Array]:
+) -> tuple[Array, Table]:
     """Points, and the triangle of each."""
     faces = np.searchsorted(np.cumsum(weights), rng.random(count) * weights.sum())
     faces = np.minimum(faces, len(triangles) - 1)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import shapely
+from shapely.geometry.base import BaseGeometry
 
 from synoptic.agent.hands import FLAT
 from synoptic.agent.planning.aims import place_choices, tool_choices
@@ -113,7 +113,7 @@ class Errand:
         return None
 
     def plan(
-        self, area: shapely.Geometry, floor: FloorMap, spot: Array | None = None
+        self, area: BaseGeometry, floor: FloorMap, spot: Array | None = None
     ) -> Reach | Failure:
         """Standing in the area if it can, or else within its leeway of it."""
         situation, points = self.situation, self.points()
@@ -138,7 +138,7 @@ class Errand:
                 miss = result
             elif best is None or _rank(result) < _rank(best):
                 best = result
-            if best and _rank(best) < _COMFORTABLE * effort:
+            if best and (_rank(best) < _COMFORTABLE or (effort > 1 and not self.coming)):
                 break
         if best:
             return replace(best, asked_for=self.key)

@@ -9,6 +9,7 @@ from synoptic.agent.body import Body
 from synoptic.agent.body_surfaces import FINGERTIP_SHAPES, surfaces_for
 from synoptic.agent.flesh import FINGER_RADIUS, PALM_RADIUS, THUMB_RADIUS
 from synoptic.agent.hands import CLOSED, FINGER_BONES, Side, closing, finger_frames
+from synoptic.agent.kinematics.vectors import Table
 from synoptic.agent.planning.contacts import Contacts
 from synoptic.agent.skeleton import skeleton_for
 from synoptic.agent.space.obstacles import Obstacles
@@ -31,7 +32,7 @@ class Grips:
     openings: Array  # (grips, 5): how far each digit is closed on the way in
     costs: Array
 
-    def only(self, kept: Array) -> "Grips":
+    def only(self, kept: Table) -> "Grips":
         arrays = self.hands, self.approaches, self.openings, self.costs
         return Grips([self.sites[i] for i in kept], *(array[kept] for array in arrays))
 
@@ -105,7 +106,7 @@ def close_fingers(
 ) -> Array:
     """Curls (steps, 5, 3) from the opening until each digit touches, at any moment of the hand."""
 
-    def free_steps(curls: Array) -> Array:
+    def free_steps(curls: Array) -> Table:
         points, radii = digit_points(body, side, curls)
         world = np.einsum("mij,sdpj->isdpm", hands[:, :3, :3], points, optimize=True)
         world += hands[:, :3, 3].T[:, None, None, None]
@@ -118,7 +119,7 @@ def close_fingers(
     stops = shares[free_steps(digit_curls(shape, shares)), range(5)]
     together = digit_curls(shape, opening + (stops - opening) * steps[::2])
     further = together[-1].copy()  # a finger that is stopped near its root still curls at its tip
-    further[:4, 1:] = CLOSED[shape][:4, 1:]
+    further[:4, 1:], further[4, 2] = CLOSED[shape][:4, 1:], 1.4 * CLOSED[shape][4, 2]
     curling = together[-1] + (further - together[-1]) * steps[::2, None]
     last = curling[free_steps(curling), range(5)]
     return np.concatenate([together, together[-1] + (last - together[-1]) * steps[4::4, None]])
@@ -130,7 +131,7 @@ def _ladder(body: Body, side: Side, shape: HandShape) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=64)
-def _touching_frame(body: Body, side: Side, shape: HandShape) -> Array:
+def _touching_frame(body: Body, side: Side, shape: HandShape) -> Table:
     """From the Hand bone to a frame on the skin whose Z points into the object."""
     frame = np.eye(4)
     if shape in FINGERTIP_SHAPES:

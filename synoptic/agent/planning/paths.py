@@ -60,7 +60,7 @@ class Move:
     def arm(self, values: Array) -> tuple[Trunk, Arm]:
         """For values (13, ...)."""
         height = self.bulk.body.height_m
-        trunk = self.bulk.trunk(*self.root, Lean(*values[:4]))
+        trunk = self.bulk.trunk(self.root, Lean(*values[:4]))
         return trunk, pose_arm(chest_of(height, trunk, self.side), height, tuple(values[4:]), MANY)
 
     def centres(self, values: Array) -> tuple[Array, Arm]:
@@ -189,7 +189,8 @@ class _Judge:
         ]
         if move.level is not None:
             parts = zip(arm.hand[1:], move.level, strict=True)
-            rows.append(1.5 * (1 - sum(axis[2] * part for axis, part in parts))[None])
+            upward = np.sum([axis[2] * part for axis, part in parts], axis=0)
+            rows.append(1.5 * (1 - upward)[None])
         return np.concatenate(rows, dtype=np.float32), np.zeros((values.shape[2], 0))
 
     def faults(self, values: Array) -> Array:
@@ -280,7 +281,7 @@ def _guess(move: Move, exits: list[Array | None], rng: np.random.Generator, coun
 def _backed_off(move: Move, end: End, leans: Array, offsets: Array) -> Array:
     """The arm's angles with the hand moved off from that end, and the wrist easing as it goes."""
     height, arm = move.bulk.body.height_m, move.arm(end.pose)[1]
-    trunk = move.bulk.trunk(*move.root, Lean(*np.moveaxis(leans, -1, 0)))
+    trunk = move.bulk.trunk(move.root, Lean(*np.moveaxis(leans, -1, 0)))
     chest = chest_of(height, trunk, move.side)
     wrists, ways = arm.hand.wrist + offsets, unit(offsets[:, :1])
     tips = wrists + 0.1 * height * np.array(arm.hand.along)

@@ -22,7 +22,7 @@ from synoptic.agent.kinematics.arm import (
     solve_arm,
 )
 from synoptic.agent.kinematics.trunk import DEEPEST_CROUCH, HIGHEST_TIPTOE, Lean, Trunk
-from synoptic.agent.kinematics.vectors import MANY, Num, from_axes, moved
+from synoptic.agent.kinematics.vectors import MANY, Num, Table, from_axes, moved
 from synoptic.agent.planning.bulk import ArmPoints, Bulk
 from synoptic.agent.planning.descent import clearances, soft_excess
 from synoptic.agent.space.floor import FloorMap, Region
@@ -82,7 +82,7 @@ class Task:
 class Judge:
     """The residuals of a task, for some of its choices and moments."""
 
-    def __init__(self, task: Task, choices: Array, moments: Sequence[int], strays: Array) -> None:
+    def __init__(self, task: Task, choices: Table, moments: Sequence[int], strays: Table) -> None:
         self._leeway = task.leeway_m * strays
         self._task, self._moments = task, list(moments)
         self._hand = hand_at(task.hands[choices][:, self._moments], task.side)
@@ -99,6 +99,11 @@ class Judge:
         kinds = spheres.kinds[self._exposed]
         self._radii = spheres.radii[self._exposed, None, None, None].astype(np.float32)
         margins = np.array([_MARGINS.get(kind, 0.025) for kind in kinds]) * height
+        if task.hands.shape[1] > 1:  # an idle arm must not slip past a post between two moments
+            idle = spheres.of("shoulder", "upper_arm", "forearm", "hand") & (
+                spheres.sides != task.side
+            )
+            margins[idle[self._exposed]] = 0.042 * height
         self._margins = margins[:, None, None, None].astype(np.float32)
         self._real = kinds != "overhead"
         self._legs = np.flatnonzero(spheres.of("foot", "shin"))
@@ -114,7 +119,7 @@ class Judge:
         task, bulk = self._task, self._task.bulk
         x, y, heading, *leaning, swivel = values
         lean = Lean(*leaning)
-        trunk = bulk.trunk(x, y, heading, lean)
+        trunk = bulk.trunk((x, y, heading), lean)
         faults = np.full((*x.shape[1:], len(Fault)), -1.0)
         hard: list[Array] = []
         arm, angles, stretch = self._arm(trunk, task.side, self._hand, swivel, hard, faults)
@@ -166,7 +171,7 @@ class Judge:
         spheres = self._task.bulk.spheres
         knee = centres[:, np.flatnonzero(spheres.kinds == "thigh")[3]]
         up = trunk.axes[0][2]
-        raised = sum((knee[k] - trunk.pelvis[k]) * up[k] for k in range(3))
+        raised: Num = sum((knee[k] - trunk.pelvis[k]) * up[k] for k in range(3))
         return 25 * soft_excess(raised / (0.245 * self._task.bulk.body.height_m) - 0.4, 0.05)
 
     def _ease(self, values: Array, angles: Array, stretch: Array) -> Array:

@@ -95,7 +95,7 @@ def task_for(situation: Situation, side: int, choices: Choices, curl: Array | No
 
 def angles_at(task: Task, hand: Array, posture: Array) -> Array:
     height = task.bulk.body.height_m
-    trunk = task.bulk.trunk(*posture[:3], Lean(*posture[3:7]))
+    trunk = task.bulk.trunk(posture[:3], Lean(*posture[3:7]))
     local = seen_from(chest_of(height, trunk, task.side), height, hand_at(hand, task.side))
     return np.clip(solve_arm(local, float(posture[7])).angles, *np.transpose(RANGES))
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from synoptic.agent.kinematics.arm import LOWER, UPPER
-from synoptic.agent.kinematics.vectors import heading_of, wrapped
+from synoptic.agent.kinematics.vectors import Table, heading_of, wrapped
 from synoptic.agent.planning.descent import Outcome, Problem, descend, judge
 from synoptic.agent.planning.postures import BOUNDS, SCALES, Fault, Judge, Task
 from synoptic.geometry.frames import Array, unit
 
-_STEPPING_COST, _STRAYING_COST = 1.2, 4.0
+_STEPPING_COST, _STRAYING_COST, _DETOUR_COST = 1.2, 4.0, 30.0
 _TOLERATED = np.array([0.003, 0.05, 0.003, 0.003, 0.0])  # when nothing is free of faults
 
 
@@ -55,6 +55,7 @@ def search(task: Task, rng: np.random.Generator, effort: int = 1) -> list[Found]
     postures, stays, elbows = _guess(task, choices, rng)
     if tried > guesses:
         squeezes = _squeeze(task, postures, task.hands[choices, :, :3, 3], elbows)
+        squeezes += 0.5 * _cut_off(task, postures[:, 0, :2])
         roomy = np.argsort(squeezes + rng.uniform(0, 0.03, tried))[:guesses]
         choices, postures, stays = choices[roomy], postures[roomy], stays[roomy]
     strays = _strays(task, postures, stays, rng)
@@ -66,7 +67,7 @@ def search(task: Task, rng: np.random.Generator, effort: int = 1) -> list[Found]
     for moments, keep, rounds in plan:
         best = _best(ranks, choices, keep, varied=count > keep and moments is every)
         choices, postures, stays, strays = (a[best] for a in (choices, postures, stays, strays))
-        before = postures[:, moments]
+        before: Table = postures[:, moments]
         outcome = descend(_problem(task, choices, moments, stays, strays), before, rounds)
         spread = np.array([np.interp(every, moments, row) for row in np.eye(len(moments))]).T
         postures = np.clip(postures + spread @ (outcome.knots - before), *BOUNDS)
@@ -77,7 +78,7 @@ def search(task: Task, rng: np.random.Generator, effort: int = 1) -> list[Found]
         0.1
     )
     faults = outcome.faults[:, 1:, Fault.OBJECT]
-    np.maximum(faults, leaps - 0.09 * task.bulk.body.height_m, out=faults)
+    np.maximum(faults, leaps - 0.065 * task.bulk.body.height_m, out=faults)
     found = map(Found, choices.tolist(), postures, ranks.tolist(), outcome.faults)
     return sorted(found, key=lambda each: (not each.workable, each.cost + 4 * (not each.sound)))
 
@@ -93,24 +94,33 @@ def _squeeze(task: Task, postures: Array, wrists: Array, elbows: Array) -> Array
     return (np.maximum(0.1 * height - task.obstacles.distances(hips), 0) + 2 * arm).sum(axis=1)
 
 
-def _best(ranks: Array, choices: Array, keep: int, varied: bool) -> Array:
+def _best(ranks: Array, choices: Table, keep: int, varied: bool) -> Table:
     order = np.argsort(ranks, kind="stable")
     if varied:
         order = order[np.sort(np.unique(choices[order], return_index=True)[1])]
     return order[:keep]
 
 
-def _extra_costs(task: Task, choices: Array, outcome: Outcome, stays: Array) -> Array:
+def _extra_costs(task: Task, choices: Table, outcome: Outcome, stays: Table) -> Array:
     costs = task.costs[choices] + _STEPPING_COST * ~stays
     if task.floor:
         costs += 0.6 * np.minimum(task.floor.cost_to(outcome.knots[:, 0, :2]), 200)
     if task.place and task.spot is not None:  # it would have to walk twice
         outside = task.place.signed(outcome.knots[:, 0, :2])[0]
         costs += (outside > 0) * (_STRAYING_COST + 2 * outside)
-    return costs
+    return costs + _DETOUR_COST * _cut_off(task, outcome.knots[:, 0, :2])
 
 
-def _strays(task: Task, postures: Array, stays: Array, rng: np.random.Generator) -> Array:
+def _cut_off(task: Task, spots: Array) -> Table:
+    """Which spots are near the place only as the crow flies, with something in between."""
+    if task.place is None or task.floor is None:
+        return np.zeros(len(spots), bool)
+    outside, away = task.place.signed(spots)
+    way = spots - np.linspace(0.1, 1, 24)[:, None, None] * away * outside[:, None]
+    return (outside > 0.25) & (task.floor.room_at(way).min(axis=0) < 0.04)
+
+
+def _strays(task: Task, postures: Array, stays: Table, rng: np.random.Generator) -> Table:
     """Which starts may stand outside the place: those that begin far from it, and some others."""
     if task.place is None or task.spot is None:
         return np.ones(len(postures), bool)
@@ -119,7 +129,7 @@ def _strays(task: Task, postures: Array, stays: Array, rng: np.random.Generator)
 
 
 def _problem(
-    task: Task, choices: Array, moments: Sequence[int], stays: Array, strays: Array
+    task: Task, choices: Table, moments: Sequence[int], stays: Table, strays: Table
 ) -> Problem:
     fixed = np.zeros((len(choices), len(moments), 8), bool)
     fixed[stays, 0, :3] = True
@@ -145,7 +155,7 @@ def _problem(
     return Problem(residuals, np.eye(len(moments)), SCALES, BOUNDS, stiffness, fixed=fixed)
 
 
-def _guess(task: Task, choices: Array, rng: np.random.Generator) -> tuple[Array, ...]:
+def _guess(task: Task, choices: Table, rng: np.random.Generator) -> tuple[Table, ...]:
     """Works back from the hand: a likely wrist gives the elbow, and that gives the shoulder."""
     height, side, count = task.bulk.body.height_m, task.side, len(choices)
     hands, now = task.hands[choices], task.now

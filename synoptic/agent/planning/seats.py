@@ -91,13 +91,13 @@ def plan_sitting(situation: Situation, sites: Sequence[Site], floor: FloorMap) -
     backs = np.maximum(
         edges.max(axis=0) + 0.065, 0.225 + 0.8 * low - 2.0 * np.maximum(hips - 0.31, 0)
     )
-    seats = Seat(backs, HIP_Z - hips - 0.02 * low, -0.06 - 2.0 * low, 0.14 + 2.3 * low, 1.0)  # type: ignore[arg-type]
+    seats = Seat(backs, HIP_Z - hips - 0.02 * low, -0.06 - 2.0 * low, 0.14 + 2.3 * low, 1.0)
     roots = np.column_stack([points[:, :2] + forward[:, :2] * (backs * height)[:, None], headings])
 
     bulk = situation.bulk()
     depths = Walker(bulk, obstacles).depths(roots, outline=True).max(axis=0) + 0.01
     seated, lean = replace(bulk, seat=seats), Lean(*np.zeros((4, len(roots))))
-    centres = seated.centres(tuple(roots.T), lean, seated.trunk(*roots.T, lean), {})
+    centres = seated.centres(tuple(roots.T), lean, seated.trunk(roots.T, lean), {})
     above = bulk.spheres.of("belly", "chest", "head", "shoulder", "upper_arm")
     above[:2] = False  # the spheres that are sat on
     inside = bulk.spheres.radii[above, None] + 0.012 - obstacles.distances(centres[:, above])
@@ -116,7 +116,7 @@ def plan_sitting(situation: Situation, sites: Sequence[Site], floor: FloorMap) -
             f"{_DEEPEST * height:.2f} m of an edge, {0.2 * height:.2f} m wide, with floor in front."
         )
         return Failure("no-room", sentence, ids)
-    seat = Seat(*(float(value[best]) for value in seats[:4]), 1.0)  # type: ignore[index]
+    seat = Seat(*(float(np.broadcast_to(value, len(roots))[best]) for value in seats))
     site = sites[contacts.site[chosen[best]]]
     profile = _profile(site, points[best], forward[best], height) - (seat.back, 0)
     return Sitting(site, roots[best], seat, profile, thick)

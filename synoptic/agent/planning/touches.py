@@ -133,5 +133,5 @@ def touch_choices(
         tuple(stages),
         sites[0].surface.spine,
         follow,
-        np.linalg.inv(motions(follow[0], moments)) if follow else None,
+        np.linalg.inv(motions(follow[0], moments)).astype(float) if follow else None,
     )

@@ -6,10 +6,12 @@ from functools import cached_property
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from synoptic.agent.body import Body
 from synoptic.agent.envelope import clearance_m
 from synoptic.agent.flesh import girth
+from synoptic.agent.kinematics.vectors import Table
 from synoptic.agent.space.field import squared_cells_to
 from synoptic.agent.space.obstacles import Obstacles
 from synoptic.geometry.frames import Array
@@ -21,15 +23,15 @@ _MOST_CELLS = 200
 _NEIGHBOURS = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
 
 
-def footprint(sites: Sequence[Site]) -> shapely.Geometry:
+def footprint(sites: Sequence[Site]) -> BaseGeometry:
     """The floor under the sites as they are now. An upright sheet counts as a narrow strip."""
     pieces = []
     for site in sites:
         corners = site.triangles()[..., :2]
-        faces = shapely.polygons(corners)
+        faces = np.asarray(shapely.polygons(corners))
         union = shapely.union_all(faces[shapely.area(faces) > 1e-8], grid_size=1e-5)
         if union.is_empty:
-            union = shapely.multipoints(corners.reshape(-1, 2)).convex_hull.buffer(0.03)
+            union = shapely.MultiPoint(corners.reshape(-1, 2)).convex_hull.buffer(0.03)
         pieces.append(union)
     return shapely.union_all(pieces)
 
@@ -37,7 +39,7 @@ def footprint(sites: Sequence[Site]) -> shapely.Geometry:
 class Region:
     """An area of the floor, as a signed distance that is negative inside."""
 
-    def __init__(self, area: shapely.Geometry) -> None:
+    def __init__(self, area: BaseGeometry) -> None:
         self.area = area
         rings = shapely.get_rings(shapely.get_parts(shapely.simplify(area, 0.004)))
         corners = [shapely.get_coordinates(ring) for ring in rings]
@@ -76,7 +78,7 @@ class FloorMap:
         obstacles: Obstacles,
         start: Array,
         goals: Array,
-        keep_out: shapely.Geometry | None = None,
+        keep_out: BaseGeometry | None = None,
     ) -> None:
         self.start = start
         self._body, self._keep_out = body, keep_out
@@ -181,6 +183,6 @@ class FloorMap:
         squares = squared_cells_to(occupied)
         return np.where(squares < 121, np.sqrt(squares, dtype=float) * self._cell_m, 1.0)
 
-    def _cells(self, points: Array) -> tuple[Array, ...]:
+    def _cells(self, points: Array) -> tuple[Table, ...]:
         cells = np.rint((points - self._low) / self._cell_m).astype(np.intp)
         return tuple(np.clip(cells[..., k], 0, self._shape[k] - 1) for k in (0, 1))

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from synoptic.agent.kinematics.vectors import Table
 from synoptic.agent.space.field import MOST_CELLS, Cells, DistanceField, within_box
 from synoptic.geometry.frames import Array, Rows, transform_points
 from synoptic.geometry.mesh import Mesh
@@ -95,7 +96,7 @@ class Obstacle:
     instance: Instance
     mover: str | None
     solid: Solid
-    to_rest: Array  # (moments, 4, 4), or (1, 4, 4) when it stays still
+    to_rest: Table  # (moments, 4, 4), or (1, 4, 4) when it stays still
     fine: tuple[DistanceField, ...] = ()
 
     @property
@@ -112,7 +113,7 @@ class Obstacle:
     def _to_cells(self) -> Cells:
         return self.solid.coarse.to_cells(self.to_rest)
 
-    def look_up(self, points: Cells, within_m: float, slopes: bool) -> tuple[Array, Cells]:
+    def look_up(self, points: Cells, within_m: float, slopes: bool) -> tuple[Table, Table]:
         """Which of the points (3, n) are near it, and their distances, with gradients under."""
         field, rows, moments = self.solid.coarse, self._to_cells, len(self.to_rest)
         cells = rows[..., :3] @ points.reshape(3, -1, moments).transpose(2, 0, 1) + rows[..., 3:]
@@ -220,7 +221,7 @@ class Obstacles:
 
         return min(self.members, key=distance, default=None)
 
-    def _nearest(self, points: Array, within_m: float, slopes: bool) -> Array:
+    def _nearest(self, points: Array, within_m: float, slopes: bool) -> Table:
         flat = np.asarray(points, np.float32).reshape(3, -1)
         best = np.zeros((4 if slopes else 1, flat.shape[1]), np.float32)
         best[0] = FAR_M
@@ -229,4 +230,4 @@ class Obstacles:
             if len(found):
                 nearer = np.flatnonzero(values[0] < best[0].take(found))
                 best[:, found[nearer]] = values.take(nearer, axis=1)
-        return best.reshape(-1, *points.shape[1:])  # type: ignore[return-value]
+        return best.reshape(-1, *points.shape[1:])

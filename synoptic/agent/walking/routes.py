@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from synoptic.agent.kinematics.vectors import heading_of, wrapped
+from synoptic.agent.kinematics.vectors import Table, heading_of, wrapped
 from synoptic.agent.planning.bulk import Bulk
 from synoptic.agent.space.floor import FloorMap
 from synoptic.agent.space.obstacles import Obstacles
@@ -48,25 +48,25 @@ class Walker:
             spheres.of("foot", "hand", "stride")[kept] | (np.arange(len(kept)) % 3 == 1)
         )
 
-    def depths(self, roots: Array, ducks: Array | int = 0, outline: bool = False) -> Array:
+    def depths(self, roots: Array, ducks: Table | int = 0, outline: bool = False) -> Array:
         """(spheres, ...) for roots (..., 3): how far each is inside something."""
         some = self._outline if outline else slice(None)
         centres = self._placed(roots, ducks, some)
         return (self._radii[some] - self._obstacles.distances(centres).T).T
 
-    def ducks(self, roots: Array) -> Array:
+    def ducks(self, roots: Array) -> Table:
         """The least of DUCKS that clears the head and shoulders at each of the roots (n, 3)."""
         levels = np.broadcast_to(np.arange(len(DUCKS))[:, None], (len(DUCKS), len(roots)))
         spots = np.broadcast_to(roots, (len(DUCKS), *roots.shape))
         depths = self.depths(spots, levels)[self._high].max(axis=0)
         return (np.maximum(depths + 0.035, 0) + 0.004 * levels).argmin(axis=0)
 
-    def arm_room(self, roots: Array, ducks: Array) -> Array:
+    def arm_room(self, roots: Array, ducks: Table) -> Array:
         """For each root, from 0 when the hands are at something to 1 when they can swing freely."""
         centres = self._placed(roots, ducks, self._hands)
         return np.clip((self._obstacles.distances(centres).min(axis=0) - 0.09) / 0.12, 0, 1)
 
-    def pushes(self, roots: Array, ducks: Array) -> tuple[Array, Array, Array]:
+    def pushes(self, roots: Array, ducks: Table) -> tuple[Array, Array, Array]:
         """For each root: the worst depth, the way out of it, and where it is."""
         centres = self._placed(roots, ducks, slice(None))
         distances, slopes = self._obstacles.slopes(centres)
@@ -74,7 +74,7 @@ class Walker:
         worst, each = depths.argmax(axis=0), np.arange(len(roots))
         return depths[worst, each], slopes[:2, worst, each].T, centres[:, worst, each].T
 
-    def _placed(self, roots: Array, ducks: Array | int, some: Array | slice) -> Array:
+    def _placed(self, roots: Array, ducks: Table | int, some: Table | slice) -> Array:
         x, y, z = self._shapes[:, some][:, :, np.broadcast_to(ducks, roots.shape[:-1])]
         cos, sin = np.cos(roots[..., 2]), np.sin(roots[..., 2])
         return np.array([roots[..., 0] + x * cos - y * sin, roots[..., 1] + x * sin + y * cos, z])
@@ -125,7 +125,7 @@ def _rounded(corners: Array) -> Array:
     return points
 
 
-def _widened(levels: Array, by: int) -> Array:
+def _widened(levels: Table, by: int) -> Table:
     return np.lib.stride_tricks.sliding_window_view(np.pad(levels, by), 2 * by + 1).max(axis=1)
 
 
@@ -134,7 +134,7 @@ def _face(
     floor: FloorMap,
     points: Array,
     ways: Array,
-    ducks: Array,
+    ducks: Table,
     first: float,
     last: float,
 ) -> tuple[Array, Array]:
@@ -188,7 +188,7 @@ def _face(
 
 
 def _timed(
-    height_m: float, nodes: Array, ducks: Array, duration_s: float | None
+    height_m: float, nodes: Array, ducks: Table, duration_s: float | None
 ) -> tuple[Array, Array]:
     moves = np.diff(nodes, axis=0)
     offsets = nodes[1:, 2] - heading_of(moves[:, 0], moves[:, 1])

@@ -76,6 +76,9 @@ def mouth_choices(
         nearest,
         mouth + forward * (_GAP_M if situation.held(side) else 0.012) * effort**1.4,
     )
+    # The hand stays low and on its own side, not in front of the eyes.
+    palms = (hands @ (0, 0.04 * height, 0, 1))[:, :3] - mouth
+    costs += 45 * np.maximum(palms @ up, 0) + 25 * np.maximum(0.05 - side * palms @ right, 0)
     aways = np.tile(unit(forward - 0.4 * up), (_COUNT, 1))
     return _choices(situation, side, hands, costs, aways, situation.obstacles())
 

@@ -133,7 +133,7 @@ class Gait:
         velocity = [(b - a) / (20 * TICK_S) for a, b in zip(soon, later, strict=True)]
         forward = velocity[0] * math.sin(soon[2]) - velocity[1] * math.cos(soon[2])
         sideways = -velocity[0] * math.cos(soon[2]) - velocity[1] * math.sin(soon[2])
-        stride = clamp(forward / (0.6 * height), 0.0, 1.0)
+        stride = clamp(forward / (0.6 * height) - 0.4 * abs(velocity[2]), 0.0, 1.0)
         pace = (height / 1.75) ** 0.3
         ticks, pause = (
             ticks_in((0.33 + 0.09 * stride) * pace),

@@ -193,7 +193,10 @@ def _timed(
     moves = np.diff(nodes, axis=0)
     offsets = nodes[1:, 2] - heading_of(moves[:, 0], moves[:, 1])
     speeds = top_speed(height_m, offsets) / (1 + 0.25 * ducks[1:])
-    seconds = np.hypot(np.hypot(*moves.T[:2]) / speeds, moves[:, 2] / TURN_RAD_S) + 1e-6
+    going, turning = np.hypot(*moves.T[:2]) / speeds, np.abs(moves[:, 2]) / TURN_RAD_S
+    # It slows for a bend, or the outer foot would be left behind.
+    bends = np.convolve(np.pad(turning, 2), np.ones(5) / 5, "valid")
+    seconds = np.hypot(going * (1 + np.minimum(0.6 * bends / (going + 1e-9), 0.7)), turning) + 1e-6
     times, half = np.concatenate([[0], np.cumsum(seconds)]), 17
     if duration_s:
         times *= max((duration_s - 2 * half * TICK_S - 0.3) / times[-1], 0.9)

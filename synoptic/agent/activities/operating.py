@@ -10,6 +10,7 @@ from synoptic.agent.activities.travelling import plant_feet
 from synoptic.agent.channels import ticks_in
 from synoptic.agent.kinematics.trunk import Lean
 from synoptic.agent.kinematics.vectors import heading_of, wrapped
+from synoptic.agent.planning.grips import hand_spheres
 from synoptic.agent.planning.postures import Fault
 from synoptic.agent.planning.reaches import Choices, task_for
 from synoptic.agent.planning.search import Found, search
@@ -83,10 +84,22 @@ def _plan(situation: Situation, request: Operate, site: Site) -> tuple[Found, Ar
         choices = replace(choices, stages=tuple(stages), spine=site.surface.spine)
         task = replace(task_for(situation, side, choices), under_way=True)
         found = search(task, situation.rng, effort)[0]
+        clashes = _hand_depths(situation, side, hands, obstacles)
+        found.faults[:, Fault.OBJECT] = np.maximum(found.faults[:, Fault.OBJECT], clashes)
         found.faults[0] = -1.0  # it is there already, whatever the planner's margins say
         if found.workable:
             break
     return replace(found, postures=found.postures[own], faults=found.faults[own]), hands[own]
+
+
+def _hand_depths(situation: Situation, side: int, hands: Array, obstacles: Obstacles) -> Array:
+    """How much deeper into things, or nearer the floor, the hand is taken at each moment."""
+    arm = situation.motor.arms[side]
+    spheres = hand_spheres(situation.body, arm.name, arm.curl)
+    centres = (hands[:, :3, :3] @ spheres[:, :3].T + hands[:, :3, 3:]).transpose(1, 2, 0)
+    # A hand needs some room under it, to be drawn out again.
+    room = np.minimum(obstacles.distances(centres), centres[2] - 0.04)
+    return (np.minimum(room[:, :1], spheres[:, 3:]) - room).max(axis=0) - 0.005
 
 
 def _go_along(situation: Situation, request: Operate, postures: Array, hands: Array) -> Activity:

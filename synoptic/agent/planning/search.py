@@ -12,6 +12,7 @@ from synoptic.agent.planning.postures import BOUNDS, SCALES, Fault, Judge, Task
 from synoptic.geometry.frames import Array, unit
 
 _STEPPING_COST, _STRAYING_COST, _DETOUR_COST = 1.2, 4.0, 30.0
+_LARGEST_CHANGES = np.array([0.7, 0.09, 0.45, 0.35, 0.5, 0.7])  # from the heading to the swivel
 _TOLERATED = np.array([0.003, 0.05, 0.003, 0.003, 0.0])  # when nothing is free of faults
 
 
@@ -55,7 +56,7 @@ def search(task: Task, rng: np.random.Generator, effort: int = 1) -> list[Found]
     postures, stays, elbows = _guess(task, choices, rng)
     if tried > guesses:
         squeezes = _squeeze(task, postures, task.hands[choices, :, :3, 3], elbows)
-        squeezes += 0.5 * _cut_off(task, postures[:, 0, :2])
+        squeezes += 0.5 * (effort < 4) * _cut_off(task, postures[:, 0, :2])  # in the end, go round
         roomy = np.argsort(squeezes + rng.uniform(0, 0.03, tried))[:guesses]
         choices, postures, stays = choices[roomy], postures[roomy], stays[roomy]
     strays = _strays(task, postures, stays, rng)
@@ -79,6 +80,9 @@ def search(task: Task, rng: np.random.Generator, effort: int = 1) -> list[Found]
     )
     faults = outcome.faults[:, 1:, Fault.OBJECT]
     np.maximum(faults, leaps - 0.065 * task.bulk.body.height_m, out=faults)
+    jumps = (np.abs(np.diff(postures[..., 2:], axis=1)) / _LARGEST_CHANGES - 1).max(axis=2)
+    faults = outcome.faults[:, 1:, Fault.JOINT]
+    np.maximum(faults, jumps, out=faults)
     found = map(Found, choices.tolist(), postures, ranks.tolist(), outcome.faults)
     return sorted(found, key=lambda each: (not each.workable, each.cost + 4 * (not each.sound)))
 

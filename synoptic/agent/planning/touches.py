@@ -16,6 +16,7 @@ from synoptic.sim.requests import Grasp, Operate, Request, Site, Touch, Transfer
 
 _EASIEST = 0.62  # the height for a hand, in heights
 _AROUND = 0.075
+_TRAPPED = 12.0  # the hindrance of a hand that could not get in, or out again
 
 
 def sequel(request: Touch | Operate, upcoming: Sequence[Request]) -> list[Request]:
@@ -120,7 +121,12 @@ def touch_choices(
     if not grips.sites:
         return None
     hands = np.array([moves[sites.index(site)] for site in grips.sites]) @ grips.hands[:, None]
-    costs = grips.costs + hindrances(body, name, grips, hands, obstacles)
+    hindered = hindrances(body, name, grips, hands, obstacles)
+    possible = np.flatnonzero(hindered < _TRAPPED)
+    if not len(possible):
+        return None
+    grips, hands = grips.only(possible), hands[possible]
+    costs = grips.costs + hindered[possible]
     follow = follow_sites(coming) if stages else ()
     return Choices(
         hands,

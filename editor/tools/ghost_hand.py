@@ -9,21 +9,23 @@ import numpy as np
 
 from editor.tools.overlay import HIGHLIGHT, Color, Drawing, Lines, Triangles, faded
 from editor.tools.parts.drawing import WHITE, arrowhead, dot, label
-from editor.tools.parts.picking import in_front
+from editor.tools.parts.picking import in_front, patch_mesh
 from editor.tools.tool import Button, Choice, Option, Pointer, Tool
 from editor.workspace import Workspace
 from synoptic.agent.mannequin.lone_hand import LoneHand, hand_on
 from synoptic.geometry.boxes import snap_to_axes
 from synoptic.geometry.frames import Array, Vec2, Vec3, transform_points, unit, vec3
-from synoptic.geometry.mesh import Mesh, Placed
+from synoptic.geometry.mesh import Placed
 from synoptic.geometry.rays import cast, is_prepared, pick
 from synoptic.geometry.view import View
 from synoptic.model import Surface
 from synoptic.model.surfaces import HandShape
 
 _SHAPES = {shape: shape.replace("_", " ").capitalize() for shape in get_args(HandShape)}
-_GHOST: Color = (0.55, 0.8, 1.0, 0.88)
-_SHORTEST_ARROW_M, _SHORTEST_ARROW_PX = 0.2, 90
+_GHOST: Color = (0.55, 0.8, 1.0, 0.7)
+_ARROW_M = 0.2
+_SHORTEST_ARROW_PX = 90
+_LONGEST_ARROW = 0.3  # of the view, so that its tail can be reached in a close-up
 _GRAB_PX, _DRAG_PX = 14, 3
 _SNAP_RAD = math.radians(7)
 _SINK_M = 0.02  # how far behind the mesh a surface can still be clicked
@@ -116,7 +118,8 @@ class GhostHandTool(Tool):
             corners = transform_points(to_world, hand.triangles)
             self._drawn = key, Triangles(corners, _GHOST, lit=True)
         centre, tail = self._arrow(view, hand, to_world)
-        tip = centre + unit(tail - centre) * (np.linalg.norm(hand.contact - hand.pivot) + 0.04)
+        clear_m = float(np.linalg.norm(hand.contact - hand.pivot)) + 0.04
+        tip = centre + (tail - centre) * min(clear_m / float(np.linalg.norm(tail - centre)), 0.5)
         active = self._over_tail or self._drag
         shown += [self._drawn[1], Lines(np.array([[tail, tip]]), HIGHLIGHT, 3)]
         shown.append(arrowhead(view, tip, tip - tail, HIGHLIGHT))
@@ -186,7 +189,9 @@ class GhostHandTool(Tool):
     def _arrow(self, view: View, hand: LoneHand, to_world: Array) -> tuple[Array, Array]:
         """What it points at, and its tail."""
         centre = transform_points(to_world, hand.pivot)
-        length_m = max(_SHORTEST_ARROW_M, _SHORTEST_ARROW_PX * view.metres_per_pixel(centre))
+        pixel_m = view.metres_per_pixel(centre)
+        longest_px = _LONGEST_ARROW * min(view.width_px, view.height_px)
+        length_m = max(min(_ARROW_M, longest_px * pixel_m), _SHORTEST_ARROW_PX * pixel_m)
         return centre, centre - to_world[:3, :3] @ hand.approach * length_m
 
     def _grab(self, pointer: Pointer) -> _Drag | None:
@@ -204,8 +209,7 @@ class GhostHandTool(Tool):
     def _surface_at(self, pointer: Pointer) -> tuple[str, Array] | None:
         shells = {}
         for surface in self._touchable():
-            corners = surface.triangles.reshape(-1, 3)
-            mesh = Mesh(corners, np.arange(len(corners)))
+            mesh = patch_mesh(surface.patches)
             shells[Placed(mesh, self.workspace.motion(surface.part))] = surface.id
         ray = pointer.ray
         if not (hit := pick(list(shells), ray)):

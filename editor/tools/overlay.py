@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+import numpy as np
+
 from synoptic.geometry.frames import Array, Vec2
 
 Color: TypeAlias = tuple[float, float, float, float]  # sRGB and opacity, 0 to 1
@@ -18,6 +20,11 @@ SURFACE_COLORS: dict[str, Color] = {
     "positive": (0.98, 0.80, 0.10, 1.0),
     "negative": (0.16, 0.42, 0.95, 1.0),
 }
+
+
+def polyline(points: Array) -> Array:
+    """The segments of a path, for Lines."""
+    return np.stack([points[:-1], points[1:]], axis=1)
 
 
 def faded(color: Color, opacity: float) -> Color:

@@ -4,16 +4,12 @@ import math
 
 import numpy as np
 
-from editor.tools.overlay import HIGHLIGHT, Color, Lines, faded
+from editor.tools.overlay import HIGHLIGHT, Color, Lines, faded, polyline
 from editor.viewport.emphasis import EMPHASIS_COLORS, Emphasis
 from synoptic.geometry.frames import Array, transform_points, unit
 from synoptic.model import Joint
 
 SLOT_COLOR: Color = (0.16, 0.78, 0.52, 1.0)
-
-
-def _path(points: Array) -> Array:
-    return np.stack([points[:-1], points[1:]], axis=1)
 
 
 def _ring(from_rad: float, to_rad: float) -> Array:
@@ -24,7 +20,7 @@ def _ring(from_rad: float, to_rad: float) -> Array:
 # A ring that comes to a point at the front, and a pin in its middle.
 _SLOT = np.vstack(
     [
-        _path(np.vstack([(0, -1.45, 0), _ring(-math.pi / 4, 5 * math.pi / 4), (0, -1.45, 0)])),
+        polyline(np.vstack([(0, -1.45, 0), _ring(-math.pi / 4, 5 * math.pi / 4), (0, -1.45, 0)])),
         np.array(
             [[(0, 0, 0), (0, 0, 1.3)], [(-0.3, 0, 0), (0.3, 0, 0)], [(0, -0.3, 0), (0, 0.3, 0)]]
         ),

@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,17 +16,19 @@ from editor.workspace import Workspace
 from synoptic.agent.body import Body
 from synoptic.agent.skin import Skin
 from synoptic.agent.stance import standing_pose
+from synoptic.geometry.boxes import mesh_corners
 from synoptic.geometry.frames import Array, transform_points, translation
-from synoptic.geometry.mesh import Mesh, Placed
+from synoptic.geometry.mesh import Placed
+from synoptic.geometry.view import View
 from synoptic.model import Patch, Slot, SynopticObject
 from synoptic.model.surfaces import SurfaceKind
 from synoptic.sim.instance import slot_to_object
 
 _CORNERS = np.array(list(itertools.product((0, 1), repeat=3)))
+_SAMPLES = np.array(list(itertools.product((0.1, 0.3, 0.5, 0.7, 0.9), repeat=3)))
 _FIGURE = Body()
 _FIGURE_GAP_M = 0.55
 _FLESH_M = 0.2  # no part of a body is farther than this from a joint
-_mesh_corners: WeakKeyDictionary[Mesh, Array] = WeakKeyDictionary()
 
 
 def box_corners(points: NDArray[np.floating]) -> Array:
@@ -38,9 +39,7 @@ def box_corners(points: NDArray[np.floating]) -> Array:
 
 
 def corners_of(placed: Placed) -> Array:
-    if (corners := _mesh_corners.get(placed.mesh)) is None:
-        corners = _mesh_corners[placed.mesh] = box_corners(placed.mesh.vertices)
-    return transform_points(placed.to_world, corners)
+    return transform_points(placed.to_world, mesh_corners(placed.mesh))
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,6 +124,20 @@ class Scene:
         """Equal for scenes that cast the same shadows."""
         meshes = tuple((placed.mesh.key, placed.to_world.tobytes()) for placed in self.meshes)
         return meshes, tuple(agent.key for agent in self.agents)
+
+    def ghost_is_in_the_way(self, view: View) -> bool:
+        """Whether the figure for scale covers some of the object."""
+        if not (self.ghost and self.meshes):
+            return False
+        low, high = box_corners(self.solid_corners)[[0, -1]]
+        spots = low + _SAMPLES * (high - low)
+        origins, ways = view.rays(view.project(spots))
+        reach_m = np.linalg.norm(spots - origins, axis=1)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            ends_m = (self.ghost.corners[[0, -1], None] - origins) / ways
+        enters_m, leaves_m = ends_m.min(axis=0).max(axis=1), ends_m.max(axis=0).min(axis=1)
+        covered = (enters_m < np.minimum(leaves_m, reach_m)) & (leaves_m > 0)
+        return bool(covered.mean() > 0.1)
 
     def looks_like(self, other: "Scene") -> bool:
         return self._key == other._key

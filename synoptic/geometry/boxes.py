@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from synoptic.geometry import primitives
 from synoptic.geometry.caching import PerMesh
 from synoptic.geometry.frames import UP, Array, rotation, unit
-from synoptic.geometry.mesh import Mesh
+from synoptic.geometry.mesh import Mesh, Placed, bounds
 
 _CORNERS = np.array(list(itertools.product((0, 1), repeat=3)))
 _EDGES = np.array([(a, a | bit) for bit in (4, 2, 1) for a in range(8) if not a & bit])
@@ -97,6 +97,14 @@ def upright_axes(mesh: Mesh) -> Array:
     agreeing = np.abs(np.angle(quarter_turns / mean)) < math.radians(20)
     yaw_rad = float(np.angle((weights * quarter_turns)[agreeing].sum())) / 4
     return np.eye(3) if abs(yaw_rad) < math.radians(1) else rotation(UP, -yaw_rad)[:3, :3]
+
+
+@PerMesh
+def mesh_corners(mesh: Mesh) -> Array:
+    """Of the box round it along its own axes; none if it is empty."""
+    if not len(mesh.vertices):
+        return np.empty((0, 3))
+    return Box(np.eye(3), *bounds([Placed(mesh, np.eye(4))])).corners
 
 
 @PerMesh

@@ -105,3 +105,10 @@ def test_escape_or_a_bare_click_on_the_tail_changes_nothing(tool):
     tool.release(at((0.3, -0.3, 1.3)))
     assert tool.workspace.obj == before
     assert tool.workspace.document.undo_label is None
+
+
+def test_the_tail_stays_in_sight_in_a_close_up(tool):
+    click(tool, (0, -0.1, 1.0))
+    close = View.looking_at((0.25, -0.15, 1.0), (0, -0.08, 1.0), (800, 600))
+    arrow = next(d for d in tool.drawings(close) if isinstance(d, Lines))
+    assert (np.abs(close.project(arrow.segments[0]) - (400, 300)) < (400, 300)).all()

@@ -19,7 +19,7 @@ from synoptic.model.edits.joints import flip_joint, set_joint
 from synoptic.model.edits.parts import add_part, make_part, merge_parts, reparent
 from synoptic.model.edits.slots import add_slot
 from synoptic.model.edits.surfaces import add_surface
-from synoptic.model.edits.transform import transform
+from synoptic.model.edits.transform import drop_to_floor, transform
 from synoptic.model.integrity import first_fault
 from synoptic.rigging.cutouts import cut_by_plane
 from synoptic.rigging.posing import joint_from_pose
@@ -170,3 +170,13 @@ def test_distances_agree_with_trimesh():
     assert np.allclose(
         distances_to_mesh(points, Mesh(ring.vertices, ring.faces)), expected, atol=1e-5
     )
+
+
+def test_what_was_tipped_over_drops_to_the_floor_with_its_surfaces():
+    draft = door()
+    transform(draft, ["frame", "leaf"], rotation((1, 0, 0), math.pi / 2))
+    drop_to_floor(draft)
+    assert draft.obj.bounds[0, 2] == pytest.approx(0, abs=1e-6)
+    assert draft.obj.get(Surface, "handle").triangles[..., 2].min() == pytest.approx(0, abs=1e-4)
+    with pytest.raises(EditError, match="already"):
+        drop_to_floor(draft)

@@ -232,3 +232,23 @@ def test_the_figure_stands_beside_the_object_until_an_agent_takes_over(show):
     (left, top), _ = extent(np.abs(pixels(viewport) - bare).max(axis=-1) > 8)
     assert left > extent(is_green(bare))[1, 0]
     assert top == pytest.approx(viewport.view().project((1.3, 0, 1.2))[1], abs=3)
+
+
+def test_the_figure_steps_out_of_the_way(show):
+    viewport = show(object_of(cube()))
+    viewport.look_from((-4, -0.3, 0.8), (0, -0.3, 0.5))
+    bare = pixels(viewport)
+    preferences.store("figure", True)
+    assert np.array_equal(pixels(viewport), bare)
+
+
+@pytest.mark.parametrize("y, hides", [(-1.0, True), (1.0, False)])
+def test_an_agent_hides_an_outline_only_from_in_front(show, y, hides):
+    viewport = show(object_of(box((-1, -0.1, 0), (1, 0.1, 0.6), GREEN), wall(GREEN, y=0.2)))
+    viewport.look_from((0, -4, 0.6), (0, 0, 0.6))
+    agent = AgentPose(Body(), translation((0, y, -0.6)) @ standing_pose(Body()), ())
+    viewport.workspace.show_frame(frame_of(pose_of(viewport.workspace.obj), agents=(agent,)))
+    viewport.workspace.select("part_0")
+    inked = near(pixels(viewport), EMPHASIS_COLORS["selected"])
+    column, row = viewport.view().project((0, 0, 0.6)).astype(int)
+    assert inked.any() and inked[row - 4 : row + 4, column].any() != hides

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from editor.tools.parts.picking import patch_mesh
 from editor.workspace import Workspace
 from synoptic.errors import Cancelled
 from synoptic.geometry.frames import Array
@@ -81,7 +82,7 @@ class Stage:
         found = []
         for surface in shown:
             for index, patch in enumerate(surface.patches):
-                placed = Placed(Mesh(patch.points, patch.faces), self.motions[surface.part])
+                placed = Placed(patch_mesh((patch,)), self.motions[surface.part])
                 distance = cast([placed], ray.origin, ray.direction).distance[0]
                 found.append((distance, patch.area, surface, index))
         nearest = min([np.inf, *(entry[0] for entry in found)])
@@ -96,19 +97,19 @@ class Stage:
         return PatchHit(surface, index, point[:3])
 
 
-def _is_heavy(workspace: Workspace) -> bool:
+def is_heavy(workspace: Workspace) -> bool:
     return sum(part.triangles for part in workspace.obj.parts) > _QUICK_TRIANGLES
 
 
 def is_ready(workspace: Workspace) -> bool:
     """Until a heavy mesh is prepared, nothing is highlighted: the pointer would stall."""
-    return not _is_heavy(workspace) or all(is_prepared(p.mesh) for p in workspace.visible())
+    return not is_heavy(workspace) or all(is_prepared(p.mesh) for p in workspace.visible())
 
 
 def warm_up(workspace: Workspace) -> None:
     meshes = [placed.mesh for placed in workspace.visible()]
     if not all(map(is_prepared, meshes)):
-        title = "Prepare for Painting" if _is_heavy(workspace) else ""
+        title = "Prepare for Painting" if is_heavy(workspace) else ""
         workspace.jobs.start(title, partial(prepare, meshes), lambda _: None)
 
 
@@ -130,7 +131,7 @@ def edit_soon(
     done: Callable[[T], object],
 ) -> None:
     """One undo step: on the spot if it turns out to be quick, and else in the background."""
-    if not _is_heavy(workspace):
+    if not is_heavy(workspace):
         results = []
         with suppress(Cancelled):
             with workspace.edit(label) as draft:

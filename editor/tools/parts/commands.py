@@ -10,6 +10,7 @@ from synoptic.geometry.frames import FRONT
 from synoptic.model import Draft, Joint, Part
 from synoptic.model.edits.joints import flip_joint, set_joint
 from synoptic.model.edits.parts import merge_parts, reparent, with_riders
+from synoptic.model.edits.transform import drop_to_floor
 from synoptic.progress import Progress
 from synoptic.rigging.hinging import Leaf, likely_hinge, slide_along
 
@@ -31,6 +32,11 @@ def _parent(workspace: Workspace) -> None:
     with workspace.edit(f"Attach to {parent.name}") as draft:
         for child in children:
             reparent(draft, child.id, parent.id)
+
+
+def _drop(workspace: Workspace) -> None:
+    with workspace.edit("Drop to Floor") as draft:
+        drop_to_floor(draft, [part.id for part in workspace.selected(Part)])
 
 
 def _hide(workspace: Workspace) -> None:
@@ -107,6 +113,17 @@ COMMANDS: tuple[Command[Workspace], ...] = (
         "mdi6.link-variant",
         "Make the other selected parts ride on the last one",
         _has_two_parts,
+        section="parts",
+    ),
+    Command(
+        "drop-to-floor",
+        "Drop to Floor",
+        "Object",
+        _drop,
+        (),
+        "mdi6.format-vertical-align-bottom",
+        "Stand the selected parts, or the whole object, on the floor",
+        lambda workspace: bool(workspace.obj.parts),
         section="parts",
     ),
     Command(

@@ -6,7 +6,17 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from editor.tools.overlay import HIGHLIGHT, Color, Drawing, Label, Lines, Outline, Triangles, faded
+from editor.tools.overlay import (
+    HIGHLIGHT,
+    Color,
+    Drawing,
+    Label,
+    Lines,
+    Outline,
+    Triangles,
+    faded,
+    polyline,
+)
 from editor.tools.parts.picking import Thing, in_front, rides_on
 from editor.workspace import Workspace
 from synoptic.geometry.boxes import Box
@@ -70,10 +80,6 @@ def circle(centre: ArrayLike, normal: ArrayLike, radius_m: float, sides: int = 6
     u, v = perpendiculars(normal)
     turns = np.linspace(0, math.tau, sides + 1)
     return np.asarray(centre) + radius_m * (np.outer(np.cos(turns), u) + np.outer(np.sin(turns), v))
-
-
-def polyline(points: Array) -> Array:
-    return np.stack([points[:-1], points[1:]], axis=1)
 
 
 def arrowhead(view: View, tip: Array, direction: Array, color: Color) -> Drawing:

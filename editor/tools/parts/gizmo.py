@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from editor.tools.overlay import AXIS_COLORS, Color, Drawing, Lines, Triangles, faded
-from editor.tools.parts.drawing import WHITE, arrowhead, circle, dot, polyline
+from editor.tools.overlay import AXIS_COLORS, Color, Drawing, Lines, Triangles, faded, polyline
+from editor.tools.parts.drawing import WHITE, arrowhead, circle, dot
 from editor.tools.parts.picking import (
     GRAB_PX,
     angle_under,

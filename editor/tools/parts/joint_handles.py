@@ -8,8 +8,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from editor.quantities import format_quantity
-from editor.tools.overlay import HIGHLIGHT, Drawing, Lines, Triangles, faded
-from editor.tools.parts.drawing import GHOST, WHITE, arrowhead, dot, label, polyline, tinted
+from editor.tools.overlay import HIGHLIGHT, Drawing, Lines, Triangles, faded, polyline
+from editor.tools.parts.drawing import GHOST, WHITE, arrowhead, dot, label, tinted
 from editor.tools.parts.picking import GRAB_PX, angle_under, nearest_on_line, pixels_to_points
 from editor.tools.tool import Pointer, Unit
 from synoptic.errors import EditError

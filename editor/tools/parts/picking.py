@@ -64,7 +64,7 @@ def things_under(workspace: Workspace, pointer: Pointer) -> list[Thing]:
             found.append(((0, off_px), slot))
     for surface in obj.surfaces:
         if surface.patches and surface.part not in workspace.hidden:
-            placed = Placed(_patch_mesh(surface.patches), workspace.motion(surface.part))
+            placed = Placed(patch_mesh(surface.patches), workspace.motion(surface.part))
             if cast([placed], ray.origin, ray.direction).distance[0] < depth_m + 0.01:
                 found.append(((1 if surface.kind == "interaction" else 2, surface.area), surface))
     things = [thing for _, thing in sorted(found, key=lambda pair: pair[0])]
@@ -125,6 +125,6 @@ def angle_under(
 
 
 @lru_cache(maxsize=64)
-def _patch_mesh(patches: tuple[Patch, ...]) -> Mesh:
+def patch_mesh(patches: tuple[Patch, ...]) -> Mesh:
     corners = np.concatenate([patch.triangles for patch in patches]).reshape(-1, 3)
     return Mesh(corners, np.arange(len(corners)))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from editor.tools.overlay import HIGHLIGHT, Drawing, Lines, faded
-from editor.tools.parts.drawing import circle, label, polyline
+from editor.tools.overlay import HIGHLIGHT, Drawing, Lines, faded, polyline
+from editor.tools.parts.drawing import circle, label
 from editor.tools.parts.picking import hit_under
 from editor.tools.parts.survey import Survey
 from editor.tools.tool import Option, Pointer, Toggle, Tool

@@ -6,18 +6,11 @@ from editor.tools.parts.gizmo import Mode
 from editor.tools.parts.gizmo_tool import GizmoTool
 from editor.tools.parts.picking import Thing, rides_on, selected_things
 from editor.workspace import Workspace
-from synoptic.geometry.boxes import Box
-from synoptic.geometry.caching import PerMesh
+from synoptic.geometry.boxes import Box, mesh_corners
 from synoptic.geometry.frames import Array, transform_points
-from synoptic.geometry.mesh import Mesh
 from synoptic.model import Draft, Part, Slot, Surface
 from synoptic.model.edits.parts import with_riders
 from synoptic.model.edits.transform import transform
-
-
-@PerMesh
-def _corners(mesh: Mesh) -> Array:
-    return Box.around(mesh.vertices).corners if len(mesh.vertices) else np.empty((0, 3))
 
 
 def box_around(workspace: Workspace, things: list[Thing]) -> Box | None:
@@ -29,7 +22,7 @@ def box_around(workspace: Workspace, things: list[Thing]) -> Box | None:
         if part.id in parts:
             motion = obj.motion(part.id, workspace.joints)
             points += [
-                transform_points(motion @ s.to_object, _corners(s.mesh)) for s in part.shapes
+                transform_points(motion @ s.to_object, mesh_corners(s.mesh)) for s in part.shapes
             ]
     for thing in things:
         match obj.by_id.get(thing.id):

@@ -106,7 +106,7 @@ class SolidLayer:
             resume()
         blend_over()
         self.solids.draw_clear(solids, shared, view, *lighting)
-        if scene.ghost:
+        if scene.ghost and not scene.ghost_is_in_the_way(view):
             # It needs depth to hide its own far side, but must hide nothing that is drawn later.
             spare = self._targets.scene("frame", picture, rough)
             target.copy_to(spare, GL.GL_DEPTH_BUFFER_BIT)

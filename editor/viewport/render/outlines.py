@@ -39,6 +39,7 @@ class Outlines:
             self._draw_mask(scene, rough, shared)
             self._key = key
         target.bind()
+        self._spare_agents(scene, shared)
         bind_texture("image", mask.texture)
         use(
             self._device,
@@ -50,6 +51,23 @@ class Outlines:
             bound=EMPHASIS_COLORS["bound"],
         )
         draw_square(self._device)
+        GL.glDisable(GL.GL_STENCIL_TEST)
+
+    def _spare_agents(self, scene: Scene, shared: Uniforms) -> None:
+        """Keeps the ink off the pixels in which an agent shows."""
+        if not scene.agents:
+            return
+        GL.glClear(GL.GL_STENCIL_BUFFER_BIT)
+        for switch in (GL.GL_STENCIL_TEST, GL.GL_DEPTH_TEST, GL.GL_POLYGON_OFFSET_FILL):
+            GL.glEnable(switch)
+        GL.glPolygonOffset(-1, -4)
+        GL.glStencilFunc(GL.GL_ALWAYS, 1, 1)
+        GL.glStencilOp(GL.GL_KEEP, GL.GL_KEEP, GL.GL_REPLACE)
+        for agent in scene.agents:
+            self._solids.draw_shapes(self._solids.of_figure(agent), shared, (0.0, 0.0, 0.0, 0.0))
+        GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
+        GL.glDisable(GL.GL_DEPTH_TEST)
+        GL.glStencilFunc(GL.GL_EQUAL, 0, 1)
 
     def _draw_mask(self, scene: Scene, rough: bool, shared: Uniforms) -> None:
         GL.glClearColor(0, 0, 0, 0)

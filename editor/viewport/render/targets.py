@@ -46,7 +46,7 @@ class SceneTarget(Target):
         super().__init__(device, size_px)
         for attachment, layout in (
             (GL.GL_COLOR_ATTACHMENT0, GL.GL_RGBA8),
-            (GL.GL_DEPTH_ATTACHMENT, GL.GL_DEPTH_COMPONENT24),
+            (GL.GL_DEPTH_STENCIL_ATTACHMENT, GL.GL_DEPTH24_STENCIL8),
         ):
             buffer = device.new("Renderbuffers")
             GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, buffer)

@@ -7,7 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from synoptic.errors import EditError
-from synoptic.geometry.frames import Array, transform_directions, transform_points, unit, vec3
+from synoptic.geometry.frames import (
+    Array,
+    transform_directions,
+    transform_points,
+    translation,
+    unit,
+    vec3,
+)
+from synoptic.geometry.mesh import bounds
 from synoptic.model.draft import Draft
 from synoptic.model.edits.parts import with_riders
 from synoptic.model.objects import Slot
@@ -49,6 +57,18 @@ def transform(draft: Draft, ids: Iterable[str], matrix: ArrayLike) -> None:
             x, y, _ = change[:3, :3] @ (math.cos(slot.yaw_rad), math.sin(slot.yaw_rad), 0.0)
             point = vec3(transform_points(change, slot.point))
             draft.update(slot, point=point, yaw_rad=round(math.atan2(y, x), 6) + 0.0)
+
+
+def drop_to_floor(draft: Draft, part_ids: Iterable[str] = ()) -> None:
+    """Moves the parts, or with none the whole object, up or down until they stand on the floor."""
+    obj = draft.obj
+    parts = with_riders(obj, part_ids) or {part.id for part in obj.parts}
+    meshes = [placed for placed in obj.placed() if placed.part in parts and len(placed.mesh.faces)]
+    if not meshes:
+        raise EditError("There is no mesh to drop. Select a part that has one.")
+    if abs(height_m := float(bounds(meshes)[0, 2])) < 1e-5:
+        raise EditError("It already stands on the floor.")
+    transform(draft, parts, translation((0.0, 0.0, -height_m)))
 
 
 def _transform_part(draft: Draft, part: Part, change: Array) -> None:

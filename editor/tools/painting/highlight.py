@@ -15,8 +15,8 @@ from editor.tools.painting.strokes import Stroke, pieces_under, screen_for
 from synoptic.errors import Cancelled
 from synoptic.geometry.rays import pick
 from synoptic.geometry.selection import Piece, Screen
-from synoptic.geometry.selection.picking import feature_faces
-from synoptic.geometry.topology import Mask, smooth_regions
+from synoptic.geometry.selection.picking import detail_faces, feature_faces, piece_of
+from synoptic.geometry.topology import Mask
 from synoptic.model.edits.surfaces import as_piece
 
 _MOST_DABS = 24  # each is a draw call
@@ -24,6 +24,7 @@ _BUSY_SHARE = 0.25  # of the time between updates, at most, goes to the highligh
 _FREE_S = 0.015
 _HITCH_S = 0.12  # a highlight that takes longer is given up; the gesture itself is not
 _MOST_TRIANGLES = 300_000
+_INSTANT_TRIANGLES = 50_000
 
 
 class Highlight:
@@ -31,7 +32,7 @@ class Highlight:
         self._dabs: list[Triangles] = []
         self._screen: Screen | None = None
         self._covered: BaseGeometry = shapely.Polygon()
-        self._picked: tuple[object, Mask] | None = None
+        self._picked: tuple[object, Mask | None] | None = None
         self._rests_until_s = 0.0
 
     @property
@@ -66,29 +67,41 @@ class Highlight:
             self._dabs, self._rests_until_s = [], math.inf
             return
         self._dabs = _drawn(pieces, color)
-        if (spent_s := time.perf_counter() - began_s) > _FREE_S:
-            self._rests_until_s = began_s + spent_s / _BUSY_SHARE
+        self._rest_after(began_s)
 
-    def show_click(self, stage: Stage, stroke: Stroke, color: Color) -> None:
-        hit = (
-            pick(stage.meshes, stroke.view.ray(stroke.pixel)) if stroke.ground != "floor" else None
+    def show_click(self, stage: Stage, stroke: Stroke, color: Color, details_only: bool) -> None:
+        """With `details_only`, a whole door does not light up under a lasso about to be drawn."""
+        ray = stroke.view.ray(stroke.pixel)
+        if stroke.ground != "mesh" or (hit := pick(stage.meshes, ray)) is None:
+            self._picked, self._dabs = None, _drawn(pieces_under(stage, stroke), color)
+            return
+        key = hit.placed.mesh, hit.placed.to_world.tobytes(), stroke.feature, color
+        known, before = self._picked or (None, None)
+        busy = len(hit.placed.mesh.faces) > _INSTANT_TRIANGLES and not self.rested
+        if busy and key == known and before is not None and before[hit.face]:
+            return
+        began_s = time.perf_counter()
+        faces = (
+            detail_faces(hit, stage.meshes)
+            if details_only
+            else feature_faces(hit, stroke.feature, stage.meshes)
         )
-        if hit is None:
-            self._picked = None
-        else:
-            placed = hit.placed
-            where = placed.mesh, placed.to_world.tobytes(), smooth_regions(placed.mesh)[hit.face]
-            key = where, stroke.feature, stroke.ground, color
-            if self._picked and self._picked[0] == key and self._picked[1][hit.face]:
-                return
-            self._picked = key, feature_faces(hit, stroke.feature_taken, stage.meshes)
-        self._dabs = _drawn(pieces_under(stage, stroke), color)
+        if faces is None:
+            self._dabs = []
+        elif key != known or before is None or not np.array_equal(faces, before):
+            self._dabs = _drawn([piece_of(hit.placed, faces)], color)
+        self._picked = key, faces
+        self._rest_after(began_s)
 
     def show_patch(self, stage: Stage, hit: PatchHit | None, color: Color) -> None:
         self._picked, self._dabs = None, []
         if hit:
             patch = as_piece(hit.surface.patches[hit.index])
             self._dabs = _drawn([patch.moved(stage.motions[hit.surface.part])], color)
+
+    def _rest_after(self, began_s: float) -> None:
+        if (spent_s := time.perf_counter() - began_s) > _FREE_S:
+            self._rests_until_s = began_s + spent_s / _BUSY_SHARE
 
 
 def _drawn(pieces: list[Piece], color: Color) -> list[Triangles]:

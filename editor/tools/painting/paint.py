@@ -12,7 +12,7 @@ from editor.tools.painting.applying import Application, Outcome, active_surface,
 from editor.tools.painting.commands import switch_exact
 from editor.tools.painting.gestures import Gesture, Shape, circle
 from editor.tools.painting.highlight import Highlight
-from editor.tools.painting.stage import Stage, edit_soon, is_ready, warm_up
+from editor.tools.painting.stage import Stage, edit_soon, is_heavy, is_ready, warm_up
 from editor.tools.painting.strokes import Ground, Stroke, likely_ground
 from editor.tools.tool import Button, Option, Pointer, Tool
 from editor.workspace import Workspace
@@ -93,7 +93,7 @@ class PaintTool(Tool):
 
     def hover(self, pointer: Pointer | None) -> None:
         self._pointer = pointer
-        if self._gesture is None and not (pointer and self.shape == "pick"):
+        if self._gesture is None and not (pointer and self._previews_clicks):
             self._highlight = Highlight()
         elif pointer and self._gesture is None:
             self._show(pointer, None)
@@ -109,6 +109,7 @@ class PaintTool(Tool):
                 self._finish(pointer)
                 return
         else:
+            self._highlight = Highlight()
             self._gesture = Gesture(self.shape, self._subtracts(pointer), self.radius_px)
             self._gesture.pixels.append(pointer.pixel)
             if self.shape == "brush":
@@ -154,6 +155,12 @@ class PaintTool(Tool):
         subtracts = self._gesture.subtracts if self._gesture else self._subtracts(self._pointer)
         return _PALE if subtracts else SURFACE_COLORS[self.kind]
 
+    @property
+    def _previews_clicks(self) -> bool:
+        """A plain click with the lasso or the rectangle is a Smart Pick too."""
+        by_the_way = self.kind == "interaction" and self.shape in ("lasso", "rectangle")
+        return self.shape == "pick" or (by_the_way and not is_heavy(self.workspace))
+
     def _subtracts(self, pointer: Pointer | None) -> bool:
         return (self.mode == "subtract") != bool(pointer and pointer.ctrl)
 
@@ -191,7 +198,8 @@ class PaintTool(Tool):
             hit = stage.patch_under(pointer.ray, erasable(self.workspace, stage.obj, self.kind))
             self._highlight.show_patch(stage, hit, color)
         else:
-            self._highlight.show_click(stage, self._stroke(pointer, None), color)
+            click = self._stroke(pointer, None)
+            self._highlight.show_click(stage, click, color, details_only=self.shape != "pick")
 
     def _finish(self, pointer: Pointer) -> None:
         assert self._gesture

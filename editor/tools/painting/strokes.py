@@ -28,6 +28,7 @@ _UPWARD = math.cos(math.radians(35))
 _CLEARLY_ON_TOP = 0.75
 _ENCLOSED_BONUS = 10.0
 _FAVOURITE_BONUS = 3.0
+_MOVING_BONUS = 5.0
 _STRAY = 0.2
 _SPECK_PX2 = 6.0
 
@@ -139,6 +140,9 @@ def _most_likely_meant(
             claims[part_id] *= _ENCLOSED_BONUS
         if favourite and stage.mover(favourite) == stage.mover(part_id):
             claims[part_id] *= _FAVOURITE_BONUS
+        elif not favourite and stage.mover(part_id):
+            # A hand is put on the edge of a door, not on the frame beside it.
+            claims[part_id] *= _MOVING_BONUS
 
     best = max(claims, key=claims.__getitem__)
     kept = {part_id for part_id in claims if stage.mover(part_id) == stage.mover(best)}

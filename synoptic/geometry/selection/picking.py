@@ -1,7 +1,6 @@
 """One click takes a whole feature of a mesh."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -10,6 +9,7 @@ from synoptic.geometry import topology
 from synoptic.geometry.frames import transform_points
 from synoptic.geometry.mesh import Mesh, Placed
 from synoptic.geometry.rays import Hit, mesh_box
+from synoptic.geometry.selection.necks import handle_at
 from synoptic.geometry.selection.pieces import Piece
 from synoptic.geometry.selection.screen import compact
 from synoptic.geometry.topology import Indices, Mask
@@ -18,6 +18,7 @@ Feature = Literal["auto", "piece", "flat", "smooth"]
 
 _DETAIL = 0.12  # a detail, such as a handle, spreads over less than this share of the whole
 _MAIN_SHARE = 0.25
+_SCULPTED_FACES = 500  # a smooth region of fewer faces has no handle growing out of it
 
 
 def feature_faces(hit: Hit, feature: Feature, meshes: Sequence[Placed]) -> Mask:
@@ -27,17 +28,23 @@ def feature_faces(hit: Hit, feature: Feature, meshes: Sequence[Placed]) -> Mask:
     """
     if feature == "flat":
         return topology.flat_region(hit.placed.mesh, hit.face)
-    piece, bulge, smooth = (
-        partial(_region, labelling, hit)
-        for labelling in (topology.loose_pieces, topology.bulges, topology.smooth_regions)
-    )
-    if feature != "auto":
-        return piece() if feature == "piece" else smooth()
-    if _is_detail(hit.placed, piece(), meshes):
+    if feature == "piece":
+        return _region(topology.loose_pieces, hit)
+    detail = detail_faces(hit, meshes) if feature == "auto" else None
+    return _region(topology.smooth_regions, hit) if detail is None else detail
+
+
+def detail_faces(hit: Hit, meshes: Sequence[Placed]) -> Mask | None:
+    """The faces of the handle, knob or other small thing that was hit, if it was one."""
+    piece, bulge = _region(topology.loose_pieces, hit), _region(topology.bulges, hit)
+    if _is_detail(hit.placed, piece, meshes):
         # A lever is wanted without its back plate, but one rib of a grip is not wanted alone.
-        lever, whole = (piece_of(hit.placed, faces()).area for faces in (bulge, piece))
-        return bulge() if lever >= _MAIN_SHARE * whole else piece()
-    return bulge() if _is_detail(hit.placed, bulge(), meshes) else smooth()
+        lever, whole = (piece_of(hit.placed, faces).area for faces in (bulge, piece))
+        return bulge if lever >= _MAIN_SHARE * whole else piece
+    if _is_detail(hit.placed, bulge, meshes):
+        return bulge
+    sculpted = _region(topology.smooth_regions, hit).sum() >= _SCULPTED_FACES
+    return handle_at(hit.placed.mesh, hit.face) if sculpted else None
 
 
 def _region(labelling: Callable[[Mesh], Indices], hit: Hit) -> Mask:

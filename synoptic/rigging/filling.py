@@ -1,6 +1,6 @@
 """Filling the roles of a template with derived surfaces."""
 
-from synoptic.model import Draft, Part, Role, Surface, SynopticObject
+from synoptic.model import Draft, Part, Perform, Role, Surface, SynopticObject
 from synoptic.model.edits.roles import bind
 from synoptic.progress import Progress, silent
 from synoptic.rigging.derive import derive_reach, derive_sweep
@@ -16,6 +16,12 @@ def _origins(obj: SynopticObject, role: Role) -> list[str]:
         return list(origin.targets)
     painted = [surface.id for surface in obj.bound(Surface, origin.id) if surface.patches]
     return painted if role.kind == "positive" else []
+
+
+def needs_joint(obj: SynopticObject, role: Role) -> bool:
+    """Whether some step works the part that fills it."""
+    steps = (t.trigger.step for t in obj.transitions if isinstance(t.trigger, Perform))
+    return any(step.role == role.id and step.travel is not None for step in steps)
 
 
 def can_derive(obj: SynopticObject, role: Role) -> bool:

@@ -26,6 +26,7 @@ _THICK_M = 0.06
 _OUTSIDE_M = 0.1  # this far from the middle of the object, a leaf has an inside and an outside
 _TALL_M = 1.0  # nothing taller than this folds down
 _DRAWER_OUT = 0.75
+_SMALLEST_DRAWER_M = 0.12
 _SLIDING_DOOR_OUT = 0.9
 
 
@@ -103,6 +104,17 @@ def slide_along(leaf: Leaf, direction: ArrayLike) -> Joint:
     limits = 0.0, max(round(travel_m, 3), 0.001)
     onward, back = (Joint("slide", vec3(box.centre), vec3(s * axis), limits) for s in (1, -1))
     return back if blocked_share(leaf, back) + 0.1 < blocked_share(leaf, onward) else onward
+
+
+def is_drawer(leaf: Leaf) -> bool:
+    """Deep as well as wide, unlike a door, and with some of the object above it, unlike a lid."""
+    box = leaf.box
+    upright = int(np.argmax(np.abs(box.axes[:, 2])))
+    plan_m = np.delete(box.size, upright)
+    if plan_m.min() < max(_SMALLEST_DRAWER_M, 0.3 * plan_m.max(), 0.6 * box.size[upright]):
+        return False
+    rest = [Placed(mesh, np.eye(4)) for mesh in leaf.rest]
+    return bool(cast(rest, box.centre, np.array(UP)).mesh[0] >= 0)
 
 
 def likely_hinge(leaf: Leaf, pivot: ArrayLike | None = None) -> Joint:

@@ -5,6 +5,8 @@ import pytest
 
 from editor.tools.parts.joint import JointTool
 from editor.tools.parts.pose import PoseTool
+from editor.tools.parts.select import SelectTool
+from synoptic.behavior.templates import apply_template, load_template
 from synoptic.geometry.frames import rotation, transform_points
 from synoptic.model import Part, Role
 from synoptic.model.edits.transform import transform
@@ -20,6 +22,7 @@ from tests.parts.building import (
     draft_of,
     frame,
     together,
+    voxels,
 )
 
 
@@ -219,3 +222,53 @@ def test_posing_without_a_turn_gives_a_slide():
         (-1, 0, 0),
         (0, 0.8),
     )
+
+
+def chest():
+    """A drawer under a top, and a lid on that top."""
+    xs, zs = [-0.3, -0.25, 0.25, 0.3], [0, 0.4, 0.6, 0.65]
+    carcass = voxels(xs, [0, 0.45, 0.5], zs, lambda i, j, k: (i, j, k) != (1, 0, 1))
+    drawer, lid = box((-0.25, 0, 0.4), (0.25, 0.44, 0.6)), box((-0.3, 0, 0.65), (0.3, 0.5, 0.7))
+    return draft_of(carcass=carcass, drawer=drawer, lid=lid)
+
+
+@pytest.mark.parametrize("spot", [(0, 0, 0.5), (0.245, 0, 0.5)])
+def test_left_to_itself_the_tool_slides_a_drawer_and_hinges_a_lid(spot):
+    desk = Desk(chest().obj, (0.5, -2, 1.4), (0, 0, 0.5))
+    desk.use(JointTool)
+    desk.click(spot)
+    assert opened(joint_of(desk, "drawer"), (0, 0, 0)) == pytest.approx((0, -0.33, 0))
+    desk.workspace.select()
+    desk.click((0, 0.49, 0.7))
+    assert joint_of(desk, "lid").type == "hinge"
+    assert desk.undo_steps() == ["Add Slide", "Add Hinge"]
+
+
+@pytest.mark.parametrize("ctrl", [False, True])
+def test_a_bar_across_a_door_takes_the_hinge_only_with_ctrl(ctrl):
+    barred = together(box(*LEAF), box((0.02, -0.04, 0.9), (0.88, -0.02, 1.0)))
+    desk = Desk(draft_of(frame=frame(), leaf=barred).obj)
+    desk.use(JointTool)
+    desk.click((0.3, -0.04, 1.0), ctrl=ctrl)
+    assert abs(joint_of(desk).axis[0 if ctrl else 2]) == 1
+
+
+def test_replacing_a_joint_is_called_so():
+    desk, told = Desk(door().obj), []
+    desk.workspace.informed.connect(told.append)
+    desk.use(JointTool)
+    desk.click((0.9, -0.02, 1.6))
+    assert desk.undo_steps() == ["Replace Joint"] and "was replaced" in told[0]
+
+
+def test_selecting_the_cabinet_does_not_make_it_the_drawer():
+    draft = chest()
+    apply_template(draft, load_template("drawer"))
+    role = next(role for role in draft.obj.roles if role.kind == "part")
+    desk = Desk(draft.obj, (0.5, -2, 1.4), (0, 0, 0.5))
+    desk.workspace.pending_role = role.id
+    desk.use(SelectTool)
+    desk.click((0, 0, 0.2))
+    desk.use(JointTool)
+    desk.click((0, 0, 0.5))
+    assert desk.obj.get(Role, role.id).targets == ("drawer",)

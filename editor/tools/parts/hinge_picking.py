@@ -18,15 +18,17 @@ from synoptic.geometry.distances import nearest_on_segments
 from synoptic.geometry.edges import feature_edges, lengths
 from synoptic.geometry.frames import Array, Vec3, transform_directions, transform_points, unit, vec3
 from synoptic.geometry.rays import Hit, cast
+from synoptic.geometry.topology import Mask
 from synoptic.model import Joint, Part
 from synoptic.model.edits.parts import joined
 from synoptic.model.parts import JointType
-from synoptic.rigging.hinging import Leaf, hinge_on, is_on, long_edges, slide_along
+from synoptic.rigging.hinging import Leaf, hinge_on, is_drawer, is_on, long_edges, slide_along
 from synoptic.rigging.pieces import Assembly, assembly_at
 
 _ON_EDGE_PX = 5.0
 _BOX_EDGE_BONUS_PX = 10.0
 _HIDDEN_PENALTY_PX = 14.0
+_BY_THE_BORDER = 0.15  # of the leaf's width
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +67,8 @@ class Proposer:
         self._parts: tuple[Part, ...] = ()
         self._leaves: dict[tuple[str, int | None], Leaf] = {}
 
-    def propose(self, pointer: Pointer, kind: JointType, split: bool) -> Proposal | None:
+    def propose(self, pointer: Pointer, kind: JointType | None, split: bool) -> Proposal | None:
+        """With no kind, a drawer gets a slide and all else a hinge, but a joint keeps its type."""
         workspace = self._workspace
         found = [
             (assembly_at(workspace.obj, hit.placed.part, face_in_part(workspace, hit)), hit)
@@ -77,16 +80,20 @@ class Proposer:
         under, hit = min(found, key=lambda pair: (pair[0].is_body, not pair[0].is_panel))
         part, piece = _meant(workspace, under, split)
         leaf, to_world = self._leaf(part, piece), workspace.motion(part.id)
+        is_body = under.is_body and part is under.part
+        guessed = kind is None
+        if kind is None:
+            drawer = not is_body and is_drawer(leaf)
+            kind = part.joint.type if part.joint and not piece else "slide" if drawer else "hinge"
         creases = feature_edges(joined(part.shapes))
         edge, off_px = _nearest_edge(workspace, pointer, leaf, creases, to_world)
         pivot = part.pivot if not piece and part.pivot and is_on(leaf.box, part.pivot) else None
         exactly = pointer.ctrl
         if kind == "hinge" and pivot and (off := _pixels_to(pointer, to_world, pivot)) < GRAB_PX:
             edge, off_px, exactly = _through(leaf, np.array(pivot)), off, True
-        chosen = edge if kind == "hinge" or off_px < _ON_EDGE_PX else None
+        chosen = edge if kind == "hinge" or (off_px < _ON_EDGE_PX and not guessed) else None
         direction = _slide_direction(pointer, hit, chosen, to_world)
-        is_body = under.is_body and part is under.part
-        on_edge = off_px < GRAB_PX
+        on_edge = chosen is not None and off_px < GRAB_PX
         return Proposal(
             kind, part, piece, leaf, chosen, direction, pivot, on_edge, is_body, exactly
         )
@@ -128,6 +135,8 @@ def _nearest_edge(
     creases = creases[
         pixels_to_segments(pointer, transform_points(to_world, creases)) < _ON_EDGE_PX
     ]
+    if not pointer.ctrl:
+        creases = creases[_is_by_the_border(leaf, creases)]
     edges = np.concatenate([box_edges, creases])
     shown = transform_points(to_world, edges)
     off_px = pixels_to_segments(pointer, shown)
@@ -142,6 +151,15 @@ def _nearest_edge(
     score[: len(box_edges)] -= _BOX_EDGE_BONUS_PX
     best = int(np.argmin(score))
     return edges[best], float(off_px[best])
+
+
+def _is_by_the_border(leaf: Leaf, creases: Array) -> Mask:
+    """The bars and mouldings across a door are not where it is hinged."""
+    box = leaf.box
+    ends = creases @ box.axes.T
+    reach_m = _BY_THE_BORDER * np.median(box.size)
+    by_a_side = (ends < box.low + reach_m).all(axis=1) | (ends > box.high - reach_m).all(axis=1)
+    return np.delete(by_a_side, np.argmin(box.size), axis=1).sum(axis=1) > 0
 
 
 def _through(leaf: Leaf, pivot: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -51,7 +52,7 @@ class JointTool(Tool):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.kind: JointType = "hinge"
+        self.kind: JointType | Literal["auto"] = "auto"
         self.splits = True
         self._survey = Survey(workspace, self.changed.emit)
         self._proposer = Proposer(workspace)
@@ -69,13 +70,15 @@ class JointTool(Tool):
                 "Drag the part to try it. Drag the blue handles, or type a value, for how far it "
                 "opens; the orange ones move the axis. Ctrl stops snapping."
             )
+        if self.kind == "auto":
+            return "Click the edge of a door that its hinges are on, or the front of a drawer."
         if self.kind == "hinge":
             return "Click the edge of a door that its hinges are on."
         return "Click the front of a drawer, or an edge that a door slides along."
 
     def options(self) -> Sequence[Option]:
         options: list[Option] = [
-            Choice("kind", "Type", {"hinge": "Hinge", "slide": "Slide"}),
+            Choice("kind", "Type", {"auto": "Auto", "hinge": "Hinge", "slide": "Slide"}),
             Toggle("splits", "Find doors", "Make a loose door, with its handles, a part first."),
         ]
         if self._selected():
@@ -201,10 +204,11 @@ class JointTool(Tool):
     def _propose(self, pointer: Pointer) -> Proposal | None:
         if not self._survey.ready():
             return None
-        proposal = self._proposer.propose(pointer, self.kind, self.splits)
+        kind = None if self.kind == "auto" else self.kind
+        proposal = self._proposer.propose(pointer, kind, self.splits)
         if proposal and not proposal.piece and (joint := proposal.part.joint):
             # A stray click must not replace a joint that is there.
-            return proposal if proposal.on_edge or joint.type != self.kind else None
+            return proposal if proposal.on_edge or joint.type != proposal.kind else None
         return proposal
 
     def _click(self, pointer: Pointer) -> None:
@@ -223,8 +227,8 @@ class JointTool(Tool):
             else:
                 workspace.refused.emit("There is nothing there. Click a door, a lid or a drawer.")
             return
-        name = workspace.pending_name("part") or ("Door" if self.kind == "hinge" else "Drawer")
-        splits = self.splits
+        name = workspace.pending_name("part") or ("Door" if proposal.kind == "hinge" else "Drawer")
+        splits, replaces = self.splits, bool(proposal.part.joint) and not proposal.piece
 
         def change(draft: Draft, _progress: Progress) -> Part:
             part = proposal.part
@@ -238,13 +242,16 @@ class JointTool(Tool):
 
         def done(part: Part) -> None:
             workspace.select(part.id)
-            if proposal.is_body:
+            if replaces:
+                workspace.informed.emit(f"The joint of “{part.name}” was replaced.")
+            elif proposal.is_body:
                 workspace.informed.emit(
                     f"All of “{part.name}” will move. If the door is welded to its frame, undo "
                     "this and free it with the Cut tool."
                 )
 
-        workspace.edit_in_background(f"Add {self.kind.title()}", change, done)
+        title = "Replace Joint" if replaces else f"Add {proposal.kind.title()}"
+        workspace.edit_in_background(title, change, done)
 
     def _typed(self, part: Part, strict: bool) -> Joint | None:
         handles = self._handles(part)

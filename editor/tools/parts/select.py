@@ -11,15 +11,23 @@ from editor.workspace import Workspace
 from synoptic.geometry.view import View
 from synoptic.model import Part, Role, Slot, Surface
 from synoptic.model.integrity import role_kind
+from synoptic.rigging.filling import needs_joint
 
 
 def choose(workspace: Workspace, thing: Thing) -> None:
     """Select it, and let it fill the role that is waiting for one of its kind."""
     role = workspace.obj.find(Role, workspace.pending_role)
-    if role and role.kind == role_kind(thing):
+    if role and _can_fill(workspace, role, thing):
         with workspace.edit(f"Bind {role.name}") as draft:
             workspace.offer_to_pending_role(draft, thing)
     workspace.select(thing.id)
+
+
+def _can_fill(workspace: Workspace, role: Role, thing: Thing) -> bool:
+    """The cabinet is not taken for its drawer just because it was clicked on the way."""
+    if isinstance(thing, Part) and not thing.joint and needs_joint(workspace.obj, role):
+        return False
+    return role.kind == role_kind(thing)
 
 
 class SelectTool(Tool):
@@ -36,6 +44,8 @@ class SelectTool(Tool):
     @property
     def hint(self) -> str:
         if role := self.workspace.obj.find(Role, self.workspace.pending_role):
+            if needs_joint(self.workspace.obj, role):
+                return f"Click a part that has a joint to make it “{role.name}”, or add one with J."
             return f"Click what is to be “{role.name}”."
         return "Click a part, surface or slot. Shift adds. Click again for what lies beneath."
 

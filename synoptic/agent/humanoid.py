@@ -71,7 +71,7 @@ class Humanoid:
 
     @property
     def events(self) -> list[str]:
-        """The animation events of the last tick: `left_foot_down`, `right_hand_arrived` and so on."""
+        """The last tick's animation events, such as `left_foot_down` and `right_hand_arrived`."""
         return self._motor.events
 
     @property

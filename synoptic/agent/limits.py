@@ -6,6 +6,7 @@ side bend or abduction, and then a twist. The wrist is pronation, then flexion, 
 
 import math
 from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 
@@ -88,7 +89,7 @@ def joint_angles_deg(pose: Array) -> dict[tuple[str, str], Array]:
         for finger in ("Index", "Middle", "Ring", "Little"):
             chain = ["Hand", *(finger + s for s in ("Proximal", "Intermediate", "Distal"))]
             frames = [axes(side + bone, "yz") for bone in chain]
-            curls = tuple(_hinge(between(a, b)) for a, b in zip(frames, frames[1:], strict=False))
+            curls = tuple(_hinge(between(a, b)) for a, b in pairwise(frames))
             note(side + finger, "finger", "knuckle middle tip", curls)
         thigh = axes(f"{side}UpperLeg", f"{inward}zy")
         note(side, "hip", "flexion abduction rotation", _swing_and_twist(between(hips, thigh)))

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 import shapely
@@ -56,7 +58,7 @@ def test_a_long_walk_has_the_speed_cadence_and_arm_swing_of_a_person():
     assert 1.0 < np.ptp(steady[:, BONE["Root"], 1]) / 4 < 1.5
     ticks, feet = zip(*(each for each in landings if 120 < each[0] < 360), strict=True)
     assert 100 < 3600 / np.diff(ticks).mean() < 130
-    assert all(a != b for a, b in zip(feet, feet[1:], strict=False))
+    assert all(a != b for a, b in pairwise(feet))
     ahead = steady[:, :, 1] - steady[:, [BONE["Root"]], 1]
     assert np.corrcoef(ahead[:, BONE["LeftHand"]], ahead[:, BONE["RightFoot"]])[0, 1] > 0.7
     assert 0.015 < np.ptp(steady[:, BONE["Hips"], 2]) < 0.07

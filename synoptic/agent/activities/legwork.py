@@ -90,7 +90,7 @@ def _lap_pose(situation: Situation, sitting: Sitting, side: int) -> Lap:
     palm = unit(palm - fingers * (palm @ fingers))
     hand = Hand(*map(vec3, (wrist, fingers, side * np.cross(fingers, palm), palm)))
     upright = on_lap(chest_of(height, trunk, side), height, hand)
-    return Lap(hand, upright, 0.26 + 1.1 * max(raised, 0))
+    return Lap(hand, upright, 0.26 + 1.3 * max(raised, 0))
 
 
 def plan_footing(situation: Situation, request: Touch, floor: FloorMap) -> Footing | Failure:
@@ -188,8 +188,8 @@ def press_with_foot(situation: Situation, request: Operate, site: Site) -> Activ
         away_m = math.dist(foot[:2], situation.root[:2])
         if away_m > _FARTHEST_ANKLE * height or foot.lift_m > (_HIGHEST_FOOT + 0.02) * height:
             sentence = (
-                f"{request.part.name} takes the foot {away_m:.2f} m out and {foot.lift_m:.2f} m up; "
-                f"that of a {height:.2f} m agent goes {_FARTHEST_ANKLE * height:.2f} m out and "
+                f"{request.part.name} takes the foot {away_m:.2f} m out and {foot.lift_m:.2f} m "
+                f"up; that of a {height:.2f} m agent goes {_FARTHEST_ANKLE * height:.2f} m out and "
                 f"{_HIGHEST_FOOT * height:.2f} m up. Shorten the movement, or use a hand."
             )
             return Failure("out-of-reach", sentence, (request.part.id,))
@@ -206,6 +206,6 @@ def _near(situation: Situation, root: Array, distance_m: float) -> bool:
 def _step_to(situation: Situation, root: Array, site: Site, floor: FloorMap) -> Activity:
     if not _near(situation, root, STEP_CLOSER_M + 0.3):
         away_m = math.dist(situation.root[:2], root[:2])
-        sentence = f"{site.surface.name} is {away_m:.2f} m away, and a step closer is {STEP_CLOSER_M:.2f} m."
+        sentence = f"{site.surface.name} is {away_m:.2f} m away, more than a step or two."
         return Failure("out-of-reach", sentence + " Walk to it first.", (site.surface.id,))
     return (yield from walk_to(situation, root, site.surface.name, floor))

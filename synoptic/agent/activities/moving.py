@@ -1,4 +1,4 @@
-"""Playing what was planned: an arm's path, the fingers, a walk. Other activities are made of these."""
+"""Playing what was planned: an arm's path and the fingers. Other activities are made of these."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -134,7 +134,7 @@ def carry_pose(
 
 
 def withdraw(situation: Situation, side: int, request: Request | None = None) -> Iterator[None]:
-    """Brings an arm back to rest with whatever it carries, and the trunk if nothing else needs it."""
+    """Brings an arm back to rest with its load, and the trunk if nothing else needs it."""
     motor, arm = situation.motor, situation.motor.arms[side]
     site = situation.touched.get(arm.limb)
     yield from let_go(situation, side)

@@ -1,4 +1,4 @@
-"""Operate: the object moves its joint at the agent's pace, and the body goes along with the hand."""
+"""Operate: the object moves its joint at the agent's pace, and the body follows the hand."""
 
 import math
 from dataclasses import replace
@@ -48,7 +48,7 @@ def operate(situation: Situation, request: Operate, site: Site) -> Activity:
 
 
 def _foreseen(situation: Situation, request: Operate, side: int) -> tuple[Array | None, Array]:
-    """The postures that were planned with the grip, if things still stand as they were expected to."""
+    """The postures that were planned with the grip, if things stand as was expected."""
     hold, anchor = situation.holds.get(side), situation.motor.arms[side].anchor
     if hold and hold.course and anchor:
         choices, found = hold.course.choices, hold.course.found
@@ -130,7 +130,7 @@ def _go_along(situation: Situation, request: Operate, postures: Array, hands: Ar
     motor.root.play(rows[:, :3].tolist())
     motor.lean.play([Lean(*row) for row in rows[:, 3:7].tolist()])
     arm.swivel.play(rows[:, 7].tolist())
-    sights = _through(hands[:, :3, 3], np.minimum(shares + 0.2, 1)) + (0, 0, 0.1)
+    sights = _through(hands[:, :3, 3], np.minimum(shares + 0.2, 1)) + np.array([0, 0, 0.1])
     try:
         for share, sight in zip(shares.tolist(), sights.tolist(), strict=True):
             request.advance(share)

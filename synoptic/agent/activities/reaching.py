@@ -20,7 +20,7 @@ from synoptic.agent.activities.moving import (
 from synoptic.agent.activities.travelling import come_to_rest, floor_around, walk_to
 from synoptic.agent.arm_channels import Anchor
 from synoptic.agent.channels import Track
-from synoptic.agent.hands import FLAT
+from synoptic.agent.hands import closing
 from synoptic.agent.kinematics.trunk import Lean
 from synoptic.agent.planning.aims import mouth_choices
 from synoptic.agent.planning.errands import Errand
@@ -82,12 +82,10 @@ def reach_for(situation: Situation, request: Touch | Place) -> Activity:
 def _plan(errand: Errand) -> Generator[None, None, Reach | Failure]:
     situation, side, request = errand.situation, errand.side, errand.request
     reach, situation.foreseen = situation.foreseen, None
-    if reach and reach.asked_for == errand.key and not situation.motor.arms[-side].anchor:
-        if (
-            math.dist(reach.root[:2], situation.root[:2]) < errand.leeway_m() + 0.3
-            and not situation.seated
-        ):
-            return reach
+    free = not (situation.seated or situation.motor.arms[-side].anchor)
+    near = reach and math.dist(reach.root[:2], situation.root[:2]) < errand.leeway_m() + 0.3
+    if reach and free and near and reach.asked_for == errand.key:
+        return reach
     offered = isinstance(request, Touch) and any(
         s.instance is situation.held(-side) for s in request.sites
     )
@@ -153,8 +151,10 @@ def _arrive(
     try:
         for _ in play_path(situation, reach.path, request, choices.curl(choice), anchor, leans):
             if situation.giving and arm.path.remaining < 30:  # the other's fingers make way
-                other = situation.motor.arms[situation.giving]
-                other.play_fingers(np.linspace(other.curl, FLAT, 14))
+                held = situation.holds[situation.giving].curls
+                flattening = closing("auto", np.array([0.125, 0.0]))
+                curls = flattening if held is None else np.concatenate([held[::-4], flattening])
+                next(move_fingers(situation, situation.giving, curls, 0.25))
                 situation.holds[situation.giving].closed, situation.giving = False, 0
             yield
     finally:
@@ -219,8 +219,8 @@ def bring_back(situation: Situation, request: Release | Rest) -> Activity:
     side = side_of(request.limb)
     with using_arm(situation, side):
         hold = situation.holds.get(side)
-        if isinstance(request, Release) and hold and situation.motor.arms[side].anchor:
-            if situation.motor.arms[side].anchor.site is None:  # type: ignore[union-attr]
-                hold.away = unit(0.4 * hold.away + (0.0, -0.3, -1.0))
+        anchor = situation.motor.arms[side].anchor
+        if isinstance(request, Release) and hold and anchor and anchor.site is None:
+            hold.away = unit(0.4 * hold.away + (0.0, -0.3, -1.0))  # off what it has set down
         yield from withdraw(situation, side, request)
     return None

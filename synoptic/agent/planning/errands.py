@@ -83,7 +83,7 @@ class Errand:
         return np.vstack([site.triangles().reshape(-1, 3) for site in self.request.sites])
 
     def leeway_m(self) -> float:
-        """How far it may walk: a step closer, and as far again as it or the target has moved off."""
+        """How far it may walk: a step closer, and as far as it or the target has moved off."""
         leeway_m = STEP_CLOSER_M + self.situation.drawn_m
         if isinstance(self.request, Place):
             return leeway_m

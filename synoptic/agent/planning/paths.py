@@ -194,7 +194,7 @@ class _Judge:
         return np.concatenate(rows, dtype=np.float32), np.zeros((values.shape[2], 0))
 
     def faults(self, values: Array) -> Array:
-        """(paths, samples, 4): how much deeper into something it is than it has to be, and where."""
+        """(paths, samples, 4): how much deeper into something it is than need be, and where."""
         centres = self._move.centres(values)[0]
         exposed = centres[:, self._exposed]
         depths = (np.minimum(self._expected_room(exposed), 0.001) - self._room(exposed))[:, 0]

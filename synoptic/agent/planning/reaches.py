@@ -1,4 +1,4 @@
-"""A whole reach: where to stand, the posture on arriving and the path there, or why there is none."""
+"""A whole reach: where to stand, the posture on arriving and the path, or why there is none."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -209,7 +209,8 @@ def explain(miss: Miss, name: str, *ids: str) -> Failure:
     short_m = max(faults[Fault.REACH], 0) + max(faults[Fault.PLACE], 0)
     reach_m = horizontal_reach_m(body, float(wrist[2]))
     sentence = (
-        f"{name} is {wrist[2]:.2f} m up and {max(short_m, 0.01):.2f} m too far from where the agent "
-        f"can be; at that height {agent} reaches about {reach_m:.2f} m. Move it, or where to stand."
+        f"{name} is {wrist[2]:.2f} m up and {max(short_m, 0.01):.2f} m too far from where the "
+        f"agent can be; at that height {agent} reaches about {reach_m:.2f} m. Move it, or where "
+        "to stand."
     )
     return Failure("out-of-reach", sentence, ids)

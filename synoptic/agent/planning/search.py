@@ -88,7 +88,7 @@ def search(task: Task, rng: np.random.Generator, effort: int = 1) -> list[Found]
 
 
 def _squeeze(task: Task, postures: Array, wrists: Array, elbows: Array) -> Array:
-    """How far the hips and forearm of each guess go into things. Descent cannot find its way out of a wall."""
+    """How far each guess has its hips and forearm in things. Descent cannot get out of a wall."""
     height = task.bulk.body.height_m
     hips = np.array([postures[..., 0], postures[..., 1], (0.55 - postures[..., 3]) * height])
     forearms = np.moveaxis(

@@ -55,7 +55,7 @@ class Sitting:
     def _hip(self, share: float) -> tuple[float, float]:
         """Onto a seat the hips go back first; onto the ground they go down first."""
         low, bulge = self._lowness, share * (1 - share)
-        back = self.seat.back * (share + bulge * (0.6 - 0.9 * low))
+        back = self.seat.back * (share + bulge * (0.6 - 0.55 * low))
         drop = self.seat.drop * (share + bulge * (0.55 * low - 0.3))
         return -back, HIP_Z - drop
 
@@ -112,8 +112,9 @@ def plan_sitting(situation: Situation, sites: Sequence[Site], floor: FloorMap) -
     best = int(costs.argmin())
     if costs[best] > 100 or depths[best] > 0.02:
         sentence = (
-            f"There is no room for a {height:.2f} m agent to sit on {name}: it needs a place within "
-            f"{_DEEPEST * height:.2f} m of an edge, {0.2 * height:.2f} m wide, with floor in front."
+            f"There is no room for a {height:.2f} m agent to sit on {name}: it needs a place "
+            f"within {_DEEPEST * height:.2f} m of an edge, {0.2 * height:.2f} m wide, with floor "
+            "in front."
         )
         return Failure("no-room", sentence, ids)
     seat = Seat(*(float(np.broadcast_to(value, len(roots))[best]) for value in seats))

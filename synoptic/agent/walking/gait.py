@@ -67,7 +67,7 @@ class Gait:
         return self._last.side if self._last and not self.settled else 0
 
     def slack_m(self, side: int) -> float:
-        """How much higher than planned a foot in the air may pass. The hips are down before it is."""
+        """How much higher than planned a foot in the air may pass. The hips come down first."""
         if self.step and self.step.side == side:
             u = self.step.done / self.step.ticks
             return self._height_m * math.sin(math.pi * u) * (0.1 * (0.85 - u))

@@ -89,7 +89,7 @@ def plan_sitting(situation: Situation, sites: Sequence[Site], floor: FloorMap) -
     hips = points[:, 2] / height + 0.06 * thick - 0.004
     low = np.maximum(0.25 - hips, 0)
     backs = np.maximum(
-        edges.max(axis=0) + 0.065, 0.225 + 0.8 * low - 2.0 * np.maximum(hips - 0.31, 0)
+        edges.max(axis=0) + 0.065, 0.225 + 0.68 * low - 2.0 * np.maximum(hips - 0.31, 0)
     )
     seats = Seat(backs, HIP_Z - hips - 0.02 * low, -0.06 - 2.0 * low, 0.14 + 2.3 * low, 1.0)
     roots = np.column_stack([points[:, :2] + forward[:, :2] * (backs * height)[:, None], headings])

@@ -76,7 +76,7 @@ class StepList(QWidget):
         self.machine_id = machine_id
         self.line = paths.main_line(self.workspace.obj, machine_id)
         self._pages.setCurrentIndex(1 if self.line.transitions else 0)
-        self.table.show_steps(self.line.transitions, movable=self.line.straight)
+        self.table.show_steps(self.line)
         self.show_selection()
 
     def show_selection(self) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
@@ -29,6 +29,8 @@ from editor.graph.step_cells import COLUMNS, Cell, row_cells
 from editor.widgets.text import as_caption, as_tooltip
 from editor.workspace import Workspace
 from synoptic.model import Transition
+from synoptic.model.edits.paths import Line
+from synoptic.model.expressions import to_display
 from synoptic.model.wording import describe_transition
 
 _LOOK = """
@@ -36,6 +38,7 @@ QHeaderView::section { border: none; padding: 1px 5px; }
 QTableCornerButton::section { border: none; background: palette(window); }
 """
 _WIDEST = ("transfer  ", "Either hand", "What it touches", "-100%")
+_PADDING_PX = 32
 
 
 class StepTable(QTableWidget):
@@ -66,7 +69,7 @@ class StepTable(QTableWidget):
         self.setCornerButtonEnabled(False)
         self.horizontalHeader().setStretchLastSection(True)
         for column, text in enumerate(_WIDEST):
-            self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(text) + 32)
+            self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(text) + _PADDING_PX)
         numbers = self.verticalHeader()
         numbers.setMinimumSectionSize(0)
         numbers.setDefaultSectionSize(self.fontMetrics().height() + 9)
@@ -79,22 +82,38 @@ class StepTable(QTableWidget):
         self.itemSelectionChanged.connect(self._tell_selection)
         self.cellClicked.connect(self.drop_down)
 
-    def show_steps(self, transitions: Sequence[Transition], movable: bool) -> None:
+    def show_steps(self, line: Line) -> None:
         self._syncing = True
+        obj, transitions, movable = self.workspace.obj, line.transitions, line.straight
         self.transitions = transitions
         self.cells = [row_cells(self.workspace, transition) for transition in transitions]
         self.setRowCount(len(transitions))
         for row, transition in enumerate(transitions):
-            sentence = describe_transition(self.workspace.obj, transition)
+            sentence = describe_transition(obj, transition)
+            if skips := line.skips[transition.id]:
+                sentence += ", unless " + " or ".join(to_display(s.guard, obj) for s in skips)
             for column, text in enumerate([*(cell.text for cell in self.cells[row]), sentence]):
                 if (item := self.item(row, column)) is None or item.text() != text:
                     item = QTableWidgetItem(text)
                     item.setToolTip(as_tooltip(text))
                     self.setItem(row, column, item)
+        self._fit_targets()
         self.verticalHeader().setSectionsMovable(movable)
         self.verticalHeader().setToolTip("Drag a number to reorder" if movable else "")
         self._syncing = False
         self.show_selection()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_targets()
+
+    def _fit_targets(self) -> None:
+        """Names from a store's mesh are long, and often differ only at the end."""
+        column, measure = COLUMNS.index("Target"), self.fontMetrics().horizontalAdvance
+        least = measure(_WIDEST[column]) + _PADDING_PX
+        names = {row[column].text for row in self.cells}
+        wanted = max(map(measure, names), default=0) + _PADDING_PX
+        self.setColumnWidth(column, max(least, min(wanted, self.width() // 4)))
 
     def chosen_rows(self) -> list[int]:
         return sorted(index.row() for index in self.selectionModel().selectedRows())

@@ -2,7 +2,9 @@
 
 import hashlib
 import io
+import json
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -21,6 +23,19 @@ def sample_title(path: Path) -> str:
 
 def is_sample(path: Path) -> bool:
     return path.resolve().parent == FOLDER
+
+
+def is_among_samples(folder: Path) -> bool:
+    return folder.resolve().is_relative_to(FOLDER)
+
+
+@lru_cache
+def is_portable(path: Path) -> bool:
+    """Without loading its meshes. False if it cannot be read."""
+    try:
+        return bool(json.loads(path.read_bytes()).get("portable"))
+    except (OSError, ValueError):
+        return False
 
 
 def thumbnail(path: Path, size_px: tuple[int, int], cache: Path) -> bytes:

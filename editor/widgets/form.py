@@ -63,6 +63,11 @@ class Form(QWidget):
         showing = (row.widget for row in self._rows if not row.widget.isHidden())
         return {widget.accessibleName(): widget for widget in showing}[label]
 
+    @property
+    def widgets(self) -> list[QWidget]:
+        """One for each row, hidden or not, from the top."""
+        return [row.widget for row in self._rows]
+
     def row(
         self,
         label: str,

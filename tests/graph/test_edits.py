@@ -131,3 +131,29 @@ def test_the_suggested_steps_work_on_a_sample_stripped_of_its_behavior(name, cou
     assert sum(part.joint.travel_at(scene.it.joints[part.id]) for part in joints) == travel
     assert sum(not item.present for item in scene.world.instances) == eaten
     assert bool(scene.carried) == draft.obj.portable
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5)), max_size=5), st.integers(0, 6))
+def test_a_guarded_skip_stays_beside_its_step_and_is_deleted_with_it(moves, index):
+    draft = Draft(sample("fridge"))
+    opening = paths.main_line(draft.obj, "take_path").transitions[0]
+    (skip,) = (t for t in draft.obj.leaving(opening.source) if t.guard)
+    for move in moves:
+        paths.move_step(draft, "take_path", *move)
+    paths.insert_step(draft, "take_path", index, Step("tell", text="Hm."))
+    step, beside = draft.obj.get(Transition, opening.id), draft.obj.get(Transition, skip.id)
+    assert (beside.source, beside.target, beside.guard) == (step.source, step.target, skip.guard)
+    paths.remove_steps(draft, "take_path", [opening.id])
+    assert len(machines.transitions_of(draft.obj, "take_path")) == 6
+    assert paths.main_line(draft.obj, "take_path").straight and first_fault(draft.obj) is None
+
+
+def test_a_role_made_for_a_thing_follows_its_name_but_a_templates_role_does_not():
+    for obj, expected in (
+        (wired(), "Bring a hand to Bar"),
+        (sample("fridge"), "Bring a hand to Handle"),
+    ):
+        draft = Draft(obj)
+        machines.rename(draft, next(s for s in obj.surfaces if s.name == "Handle"), "Bar")
+        reach = paths.main_line(draft.obj, "open_path").transitions[1]
+        assert describe_transition(draft.obj, reach) == expected

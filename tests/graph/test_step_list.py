@@ -152,3 +152,14 @@ def test_undoing_the_only_action_brings_the_invitation_back(open_bench):
     designer.workspace.document.undo()
     designer.press("New Action")
     assert len(designer.obj.actions) == 1
+
+
+def test_a_step_that_may_be_skipped_says_so_and_the_list_still_edits(open_bench):
+    draft = Draft(wired())
+    ends = (draft.obj.get(State, f"open_path_{name}") for name in ("touching", "holding"))
+    connect(draft, *ends, guard="true", priority=1)
+    designer = on_steps(open_bench, draft.obj)
+    assert designer.tab.graph.steps.table.item(2, 4).text() == "Take hold of Handle, unless true"
+    do.click_cell(designer, 2)
+    designer.keys("Del")
+    assert len(sentences(designer)) == 4

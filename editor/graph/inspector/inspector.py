@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from editor.graph.choices import step_of
 from editor.graph.inspector.actions import fill_action_form
@@ -38,12 +39,14 @@ KINDS = tuple(_FORMS)
 
 class BehaviorInspector(Form):
     KINDS = KINDS
+    grew = Signal(QWidget)  # the last of the rows that a new effect or marker brought
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setObjectName("behavior-inspector")
         self._workspace = workspace
         self._shape: object = None
+        self._subject_id: str | None = None
         workspace.changed.connect(self.refresh)
         workspace.selection_changed.connect(self.refresh)
         workspace.breakpoints_changed.connect(self.refresh)
@@ -64,11 +67,24 @@ class BehaviorInspector(Form):
             return
         self._shape = shape
         had_focus = (focused := QApplication.focusWidget()) and self.isAncestorOf(focused)
+        before = [widget.accessibleName() for widget in self.widgets]
         self.clear()
         if entity:
             _FORMS[type(entity)](self, Subject(self._workspace, entity))
+        if entity and entity.id == self._subject_id:
+            self._tell_growth(before)
+        self._subject_id = entity.id if entity else None
         if had_focus:
             self.setFocus()  # Tab goes on from here, not from some other panel
+
+    def _tell_growth(self, before: list[str]) -> None:
+        """Only when the new rows are one run, with all the old ones kept around it."""
+        after = [widget.accessibleName() for widget in self.widgets]
+        added = len(after) - len(before)
+        for start in range(len(before), -1, -1) if added > 0 else ():
+            if after[:start] + after[start + added :] == before:
+                self.grew.emit(self.widgets[start + added - 1])
+                return
 
 
 def _rows_needed(obj: SynopticObject, entity: Entity) -> object:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QScrollArea, QVBoxLayout, QWidget
 
 from editor.graph.inspector import KINDS, BehaviorInspector
 from editor.panels.properties.object_page import ObjectPage
@@ -45,7 +45,15 @@ class PropertiesPanel(QScrollArea):
         workspace.selection_changed.connect(self._refresh)
         workspace.changed.connect(self._refresh)
         workspace.view_changed.connect(self._refresh)
+        self.inspector.grew.connect(self._reveal)
         self._refresh()
+
+    def _reveal(self, row: QWidget) -> None:
+        def scroll() -> None:
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            self.ensureWidgetVisible(row, 0, 24)
+
+        QTimer.singleShot(0, row, scroll)
 
     def _refresh(self) -> None:
         selection = self._workspace.selection

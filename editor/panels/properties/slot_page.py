@@ -5,7 +5,7 @@ from pathlib import Path
 
 from editor.panels.properties.page import Page, add_carrier_row, add_role_row
 from editor.shell import dialogs, reading
-from editor.shell.samples import sample_paths, sample_title
+from editor.shell.samples import is_portable, sample_paths, sample_title
 from editor.workspace import Workspace
 from synoptic.geometry.frames import vec3
 from synoptic.model import Slot, SynopticObject
@@ -17,7 +17,8 @@ _PRESENT, _FROM_FILE = "present", "file"
 class SlotPage(Page[Slot]):
     def __init__(self, workspace: Workspace, slot: Slot) -> None:
         super().__init__(workspace, slot)
-        self._samples = {path: f"{sample_title(path)} (sample)" for path in sample_paths()}
+        small = filter(is_portable, sample_paths())
+        self._samples = {path: f"{sample_title(path)} (sample)" for path in small}
         add_carrier_row(self, "Rides on")
         add_role_row(self)
         move = self.setter("Move Slot", "point")

@@ -13,6 +13,7 @@ from synoptic.model.machines import (
     Action,
     Machine,
     MachineKind,
+    Role,
     State,
     Transition,
     Trigger,
@@ -81,7 +82,10 @@ def unused_state_name(obj: SynopticObject, machine_id: str, stem: str) -> str:
 
 
 def rename(draft: Draft, entity: Entity, name: str) -> None:
-    """An action's path follows its name, unless the path was given one of its own."""
+    """An action's path follows its name, unless the path was given one of its own.
+
+    So does a role that was made for one thing. A template's role, which has a hint, does not.
+    """
     name = " ".join(name.split())
     kind = type(entity).__name__.lower()
     if not name and not isinstance(entity, Transition):
@@ -92,6 +96,9 @@ def rename(draft: Draft, entity: Entity, name: str) -> None:
         path = draft.obj.get(Machine, entity.path)
         if path.name.casefold() == entity.name.casefold():
             draft.update(path, name=name[:1].upper() + name[1:])
+    for role in draft.obj.roles:
+        if role.targets == (entity.id,) and role.name == entity.name != name and not role.hint:
+            draft.update(role, name=draft.new_name(Role, name))
     draft.update(entity, name=name)
 
 

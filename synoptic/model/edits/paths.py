@@ -1,6 +1,6 @@
 """A path seen as a list of steps."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -21,7 +21,8 @@ class Line:
     transitions: tuple[Transition, ...]
     start: State | None
     end: State | None  # the final state, even if nothing leads to it yet
-    straight: bool  # it is all that there is to the path
+    straight: bool  # with its skips, it is all that there is to the path
+    skips: Mapping[str, tuple[Transition, ...]]  # by step id: guarded arrows past that step alone
 
 
 def main_line(obj: SynopticObject, machine_id: str) -> Line:
@@ -33,7 +34,7 @@ def main_line(obj: SynopticObject, machine_id: str) -> Line:
         if inner := obj.initial_child(state.id):
             state = inner
         elif ways := [t for around in obj.ancestry(state.id) for t in obj.leaving(around.id)]:
-            way = min(ways, key=lambda way: (way.target in seen, bool(way.guard)))
+            way = min(ways, key=lambda w: (w.target in seen, bool(w.guard), w.trigger is None))
             if way in transitions:
                 break
             transitions.append(way)
@@ -41,13 +42,20 @@ def main_line(obj: SynopticObject, machine_id: str) -> Line:
     states = states_of(obj, machine_id)
     finals = [s for s in states if s.kind == "final" and s is not start]
     end = finals[0] if finals else None
+    skips = {step.id: _skips_past(obj, step) for step in transitions}
+    arrows = sum(len(obj.leaving(s.id)) for s in states) - sum(map(len, skips.values()))
     straight = (
         len(finals) <= 1
         and all(s.parent is None and (s.id in seen or s is end) for s in states)
-        and sum(len(obj.leaving(s.id)) for s in states) == len(transitions) == max(len(seen) - 1, 0)
+        and arrows == len(transitions) == max(len(seen) - 1, 0)
         and not (end and obj.leaving(end.id))
     )
-    return Line(tuple(transitions), start, end, straight)
+    return Line(tuple(transitions), start, end, straight, skips)
+
+
+def _skips_past(obj: SynopticObject, step: Transition) -> tuple[Transition, ...]:
+    beside = (t for t in obj.leaving(step.source) if t.target == step.target and t.id != step.id)
+    return tuple(t for t in beside if t.trigger is None and t.guard)
 
 
 def insert_step(draft: Draft, machine_id: str, index: int, trigger: Trigger | Step) -> Transition:
@@ -64,7 +72,8 @@ def remove_steps(draft: Draft, machine_id: str, transition_ids: Sequence[str]) -
     """The steps on either side are joined up."""
     line = _straight_line(draft.obj, machine_id)
     if line.start:
-        draft.remove(*transition_ids)
+        skips = (skip.id for key in transition_ids for skip in line.skips.get(key, ()))
+        draft.remove(*transition_ids, *skips)
         _chain(draft, line, line.start, [t for t in line.transitions if t.id not in transition_ids])
 
 
@@ -124,7 +133,8 @@ def _chain(draft: Draft, line: Line, start: State, order: Sequence[Transition]) 
             else:
                 target = add_state(draft, machine_id, name)
         if (transition.source, transition.target) != (source.id, target.id):
-            draft.update(transition, source=source.id, target=target.id)
+            for arrow in (transition, *line.skips.get(transition.id, ())):
+                draft.update(arrow, source=source.id, target=target.id)
         if source.runs != during.get(transition.id):
             draft.update(source, runs=during.get(transition.id))
         source = target

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from synoptic import edits, find_problems
 from synoptic.geometry.frames import scaling, translation
 from synoptic.model import Action, Document, OnAction, Part, Patch, State, Surface, Transition
+from synoptic.model.edits.machines import group
 from tests.assets import SAMPLES, sample
 
 
@@ -28,6 +29,10 @@ def reverse_limits(draft):
 
 def scale_everything(draft):
     edits.transform(draft, ["cabinet", "door_sweep", "stand_for_handle"], scaling(100))
+
+
+def make_closed_and_open_parallel(draft):
+    draft.update(group(draft, ["door_state_closed", "door_state_open"]), parallel=True)
 
 
 SPOILERS = [
@@ -76,6 +81,8 @@ SPOILERS = [
         False,
         change(Transition, "from_take_path_start", trigger=OnAction("take")),
     ),
+    ("no-undetermined", "door_state", True, lambda d: d.remove("door_state_undetermined")),
+    ("across-regions", "from_door_state_closed_2", False, make_closed_and_open_parallel),
     ("over-capacity", "", True, lambda d: d.set(capacity=1)),
 ]
 

@@ -19,6 +19,7 @@ from synoptic.model import (
     Transition,
 )
 from synoptic.model.edits.actions import add_state, connect
+from synoptic.model.edits.machines import transitions_of, unused_state_name
 from synoptic.model.expressions import check, to_display
 from synoptic.model.references import expressions
 
@@ -108,6 +109,50 @@ def misplaced_steps(obj: SynopticObject) -> Iterator[Problem]:
             yield Problem("step-without-agent", "warning", message, transition.id)
 
 
+def arrows_across_regions(obj: SynopticObject) -> Iterator[Problem]:
+    for transition in obj.transitions:
+        sources, targets = (
+            list(obj.ancestry(end)) for end in (transition.source, transition.target)
+        )
+        shared = next((state for state in sources if state in targets), None)
+        if shared and shared.parallel and shared not in (sources[0], targets[0]):
+            message = (
+                f"'{sources[0].name}' and '{targets[0].name}' are side by side in the parallel "
+                f"state {_place(obj, shared)}, so this arrow starts all of it again. Send an "
+                "event instead, or untick Parallel."
+            )
+            yield Problem("across-regions", "warning", message, transition.id)
+
+
+def no_undetermined_state(obj: SynopticObject) -> Iterator[Problem]:
+    prepared = {state.machine for state in obj.states if state.kind == "undetermined"}
+    for transition in obj.transitions:
+        machine = obj.get(Machine, obj.get(State, transition.source).machine)
+        trigger = transition.trigger
+        if machine.kind != "object" or machine.id in prepared or not isinstance(trigger, OnAction):
+            continue
+        action = obj.get(Action, trigger.action)
+        works_a_joint = any(step.travel is not None for step in steps_of(obj, action))
+        if works_a_joint and transition.source != transition.target:
+            prepared.add(machine.id)
+            message = (
+                f"If '{action.name}' is aborted half way, {machine.name} will not show it: it has "
+                "no undetermined state."
+            )
+            fix = Fix("Add Undetermined", partial(_add_undetermined, machine_id=machine.id))
+            yield Problem("no-undetermined", "warning", message, machine.id, fix)
+
+
+def _add_undetermined(draft: Draft, machine_id: str) -> None:
+    """It offers each of the machine's actions as the first arrow that names it does."""
+    offers = [t for t in transitions_of(draft.obj, machine_id) if isinstance(t.trigger, OnAction)]
+    name = unused_state_name(draft.obj, machine_id, "Undetermined")
+    state = add_state(draft, machine_id, name, kind="undetermined")
+    for offer in {t.trigger: t for t in reversed(offers)}.values():
+        arrow = connect(draft, state, draft.obj.get(State, offer.target), offer.trigger)
+        draft.update(arrow, guard=offer.guard, effects=offer.effects)
+
+
 def _place(obj: SynopticObject, state: State) -> str:
     return f"'{state.name}' in {obj.get(Machine, state.machine).name}"
 
@@ -164,4 +209,6 @@ CHECKS = (
     unreachable_states,
     grasps_without_release,
     misplaced_steps,
+    arrows_across_regions,
+    no_undetermined_state,
 )

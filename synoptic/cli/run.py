@@ -1,11 +1,14 @@
 """synoptic run: have an agent do an object's actions."""
 
 import json
+import math
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import click
+
+from synoptic.cli.printing import warn
 
 if TYPE_CHECKING:
     from synoptic.rehearsal.rehearsal import Recording
@@ -60,6 +63,8 @@ def run(
     from synoptic.formats.opening import open_object
     from synoptic.rehearsal.rehearsal import Plan, rehearse
 
+    if math.isnan(duration_s):
+        raise click.BadParameter("nan is not a number of seconds.", param_hint="--for")
     body, obj = Body(height, build, hand), open_object(file)
     skin = None
     if character:
@@ -80,6 +85,8 @@ def run(
         write_video(recording, video, skin)
     click.echo(json.dumps(_summary(recording), indent=2) if as_json else _story(recording))
     if recording.failure:
+        if unbound := [role.name for role in obj.roles if not role.targets and not role.optional]:
+            warn(f"These roles are not bound yet: {', '.join(unbound)}. Bind them in the editor.")
         raise click.exceptions.Exit(1)
 
 

@@ -60,3 +60,12 @@ def test_a_refusal_exits_1_and_bad_usage_exits_2():
     ):
         code, output = run("door", *arguments)
         assert (code, words in output) == (2, True)
+
+
+def test_a_failure_of_an_unfinished_object_names_its_unbound_roles(tmp_path):
+    mine, mesh = str(tmp_path / "mine.synoptic"), str(SAMPLES / "meshes" / "fridge.glb")
+    CliRunner().invoke(main, ["new", mesh, "-o", mine, "--template", "fridge"])
+    result = CliRunner().invoke(main, ["run", mine, "snack", "--json"])
+    assert (result.exit_code, json.loads(result.stdout)["ok"]) == (1, False)
+    assert "not bound yet: Leaf, Handle, Stand, Shelf" in result.stderr
+    assert run("door", "--for", "nan")[0] == 2

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QTimer, Signal
 
 from editor.command import Command
+from editor.panels.templates.checklist import CAPTIONS, checklist, start
 from editor.widgets.cards import Card, CardList
 from editor.workspace import Workspace
 from synoptic.checking.problems import Fix, Problem, find_problems
@@ -50,7 +51,7 @@ class ProblemsPanel(CardList):
     def _list(self, obj: SynopticObject, problems: list[Problem]) -> None:
         if obj is not self._workspace.document.committed:
             return
-        unchanged = [p.message for p in problems] == [p.message for p in self.problems]
+        unchanged = [*map(_shown, problems)] == [*map(_shown, self.problems)]
         self._examined, self.problems = obj, problems
         if not unchanged:
             self.show_cards([self._card(index) for index in range(min(len(problems), _MOST_SHOWN))])
@@ -62,6 +63,12 @@ class ProblemsPanel(CardList):
         card.chosen.connect(lambda: self._show(self.problems[index]))
         if problem.fix:
             card.add_button(problem.fix.label, lambda: self._mend(self.problems[index].fix))
+        elif problem.code == "unbound-role":
+            for item in checklist(self._workspace.document.committed):
+                if item.role_id == problem.subject:
+                    caption, tip = CAPTIONS[item.way]
+                    begin = partial(start, self._workspace, item.role_id, item.way)
+                    card.add_button(f"{caption} {item.name}", begin, tip=tip)
         return card
 
     def _show(self, problem: Problem) -> None:
@@ -71,6 +78,11 @@ class ProblemsPanel(CardList):
     def _mend(self, fix: Fix | None) -> None:
         if fix and self.up_to_date:
             self._workspace.edit_in_background(fix.label, lambda draft, _: fix.apply(draft))
+
+
+def _shown(problem: Problem) -> object:
+    """A fix can come or go while the message stays the same."""
+    return problem.message, problem.subject, problem.fix and problem.fix.label
 
 
 COMMANDS = (

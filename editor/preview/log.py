@@ -3,10 +3,11 @@
 from bisect import bisect_right
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QTreeWidgetItem
 
 from editor import theme
 from editor.preview.player import Player
+from editor.preview.readout import Readout
 from editor.preview.take import Take
 from editor.widgets.text import as_tooltip
 from synoptic.model import Machine, State
@@ -27,17 +28,13 @@ _ICONS: dict[EventKind, tuple[str, str]] = {
 }
 
 
-class Log(QTreeWidget):
+class Log(Readout):
     def __init__(self, player: Player) -> None:
-        super().__init__()
+        super().__init__("Log", "Press Play, and each thing that happens is listed here.")
         self._player = player
         self._take: Take | None = None
         self._lines: list[Event] = []
         self._events_read = 0
-        self.setAccessibleName("Log")
-        self.setColumnCount(2)
-        self.setHeaderHidden(True)
-        self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)

@@ -4,21 +4,18 @@ import math
 from collections.abc import Iterator
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QTreeWidgetItem
 
+from editor.preview.readout import Readout
 from editor.quantities import format_quantity
 from editor.workspace import Workspace
 from synoptic.behavior.evaluation import show
 
 
-class Watch(QTreeWidget):
+class Watch(Readout):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+        super().__init__("Variables", "Variables, states and joints show their live values here.")
         self._workspace = workspace
-        self.setAccessibleName("Variables")
-        self.setColumnCount(2)
-        self.setHeaderHidden(True)
-        self.setRootIsDecorated(False)
         self.setColumnWidth(0, 140)
         workspace.frame_changed.connect(self._refresh)
         workspace.changed.connect(self._refresh)

@@ -4,11 +4,31 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QListView,
+    QMessageBox,
+    QWidget,
+)
 
 from editor import theme
+from editor.shell.samples import is_among_samples
 
 Button = QMessageBox.StandardButton
+
+
+class _FileDialog(QFileDialog):
+    def accept(self) -> None:
+        """A typed path wins. Qt's own dialog may still have a folder along it selected."""
+        name, files = (
+            self.findChild(QLineEdit, "fileNameEdit"),
+            self.findChild(QListView, "listView"),
+        )
+        if name and files and Path(name.text()).is_absolute():
+            files.clearSelection()
+        super().accept()
 
 
 def file_filter(name: str, suffixes: Iterable[str]) -> str:
@@ -17,29 +37,32 @@ def file_filter(name: str, suffixes: Iterable[str]) -> str:
 
 def accepted(dialog: QDialog) -> bool:
     """Runs the dialog. It can still be read until control is back in the event loop."""
-    answer = dialog.exec()
-    dialog.deleteLater()
-    return answer == QDialog.DialogCode.Accepted
+    return _run(dialog) == QDialog.DialogCode.Accepted
 
 
 def ask_file_to_read(parent: QWidget, title: str, *filters: str) -> Path | None:
-    dialog = QFileDialog(parent, title, _last_folder())
+    dialog = _FileDialog(parent, title, _last_folder())
     dialog.setNameFilters([*filters, "All files (*)"])
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     return _chosen(dialog)
 
 
 def ask_folder(parent: QWidget, title: str) -> Path | None:
-    dialog = QFileDialog(parent, title, _last_folder())
+    dialog = _FileDialog(parent, title, _last_folder())
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     return _chosen(dialog)
 
 
 def ask_file_to_write(parent: QWidget, title: str, kind: str, suggestion: Path) -> Path | None:
-    """The answer has the suggestion's suffix. A bare name starts in the folder last used."""
+    """The answer has the suggestion's suffix. A bare name starts in the folder last used.
+
+    It never starts among the samples, where saving would be refused.
+    """
     suffix = suggestion.suffix
-    folder = str(suggestion.parent) if suggestion.is_absolute() else _last_folder()
-    dialog = QFileDialog(parent, title, folder, file_filter(kind, [suffix]))
+    folder = str(suggestion.parent) if suggestion.is_absolute() else _last_folder(Path.home())
+    if is_among_samples(Path(folder)):
+        folder = str(Path.home())
+    dialog = _FileDialog(parent, title, folder, file_filter(kind, [suffix]))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile(suggestion.name)
@@ -93,16 +116,24 @@ def _box(parent: QWidget, title: str, text: str) -> QMessageBox:
 
 
 def _answer(box: QMessageBox) -> Button:
-    answer = Button(box.exec())
-    box.deleteLater()
+    return Button(_run(box))
+
+
+def _run(dialog: QDialog) -> int:
+    answer = dialog.exec()
+    if parent := dialog.parentWidget():
+        parent.activateWindow()  # with no window manager, shortcuts would be dead until a click
+    dialog.deleteLater()
     return answer
 
 
-def _last_folder() -> str:
-    return str(QSettings().value("folder", str(Path.home())))
+def _last_folder(at_first: Path = Path()) -> str:
+    last = str(QSettings().value("folder", ""))
+    return last if last and Path(last).is_dir() else str(at_first.absolute())
 
 
 def _chosen(dialog: QFileDialog) -> Path | None:
+    dialog.resize(820, 480)
     if not accepted(dialog):
         return None
     path = Path(dialog.selectedFiles()[0])

@@ -116,7 +116,8 @@ class Files:
         self._window.add_document(workspace, path)
         if blank:
             self._window.remove_document(blank)
-        self._window.workbench.bring_forward("Templates" if imported else "Outliner")
+        unfinished = imported or any(not (role.targets or role.optional) for role in obj.roles)
+        self._window.workbench.bring_forward("Templates" if unfinished else "Outliner")
         self._remember(path)
 
     def _write(self, tab: DocumentTab, path: Path, then: Callable[[], object] | None) -> None:

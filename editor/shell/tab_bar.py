@@ -34,9 +34,13 @@ class DocumentTabBar(QTabBar):
         self.retitle()
 
     def retitle(self) -> None:
+        titles = [tab.title for tab in self.pages if tab]
         for index, tab in enumerate(self.pages):
             if tab:
-                title = self.fontMetrics().elidedText(tab.title, Qt.TextElideMode.ElideMiddle, 160)
+                title, source = tab.title, tab.workspace.path or tab.origin
+                if source and titles.count(title) > 1:
+                    title = f"{title} ({source.parent.name})"
+                title = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, 160)
                 caption = as_caption(title) + (" •" if tab.workspace.modified else "")
                 if caption != self.tabText(index):
                     self.setTabText(index, caption)

@@ -20,6 +20,7 @@ from editor import theme
 from editor.shell import samples
 from editor.shell.actions import Actions
 from editor.shell.jobs import ThreadedJobs
+from editor.shell.manual import TUTORIAL
 from editor.widgets.text import as_tooltip, plain_label
 
 _THUMBNAIL = QSize(144, 132)
@@ -74,6 +75,7 @@ class WelcomePage(QWidget):
             ("import", "Import a Mesh…", theme.icon("mdi6.import", "on_accent")),
             ("open", "Open an Object…", actions["open"].icon()),
             ("new", "Start from Blocks", actions["new"].icon()),
+            ("tutorial", "Take the Tutorial", actions["tutorial"].icon()),
         ):
             button = QPushButton(icon, f" {caption}")
             button.setProperty("look", "primary" if command_id == "import" else "")
@@ -81,6 +83,8 @@ class WelcomePage(QWidget):
             button.setToolTip(actions[command_id].toolTip())
             button.clicked.connect(actions[command_id].trigger)
             column.addWidget(button)
+            if command_id == "tutorial" and not TUTORIAL.is_file():
+                button.hide()
         column.addWidget(plain_label("Or drop a file anywhere on this window.", look="muted"))
         column.addSpacing(18)
         clear = QToolButton()

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QMainWindow,
-    QMenu,
     QMenuBar,
     QStackedWidget,
     QWidget,
@@ -34,8 +33,6 @@ if TYPE_CHECKING:
     from editor.shell.tab import DocumentTab
     from editor.shell.workbench import Workbench
     from editor.workspace import Workspace
-
-_ABOUT_THE_SELECTION = ("Object", "Surface", "View:parts")  # a menu, or one of its sections
 
 
 class Window(QMainWindow):
@@ -248,19 +245,10 @@ class Window(QMainWindow):
         self.workbench.options.show_tool(self.tab.tool if self.tab else None)
 
     def _show_selection_menu(self, position: QPoint) -> None:
-        self.commands.refresh()
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addActions([self.commands[i] for i in ("rename", "delete", "view.frame-selection")])
-        for place in _ABOUT_THE_SELECTION:
-            menu.addSeparator()
-            for bound in self.commands:
-                if (
-                    f"{bound.command.menu}:{bound.command.section}".startswith(place)
-                    and bound.enabled
-                ):
-                    menu.addAction(bound.action)
-        menu.popup(position)
+        from editor.shell.selection_menu import selection_menu
+
+        if self.tab:
+            selection_menu(self, self.commands, self.tab.workspace).popup(position)
 
     def _close_at(self, index: int) -> None:
         if tab := self.tab_bar.tabData(index):

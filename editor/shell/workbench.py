@@ -54,6 +54,13 @@ class Workbench(QMainWindow):
         for name, panel in tab.panels.items():
             self._stacks[name].addWidget(panel)
         tab.templates.wants_attention.connect(partial(self.reveal, "Templates"))
+        tab.workspace.selection_changed.connect(partial(self._make_way_for_properties, tab))
+
+    def _make_way_for_properties(self, tab: DocumentTab) -> None:
+        """An empty list of problems should not hide what was just selected."""
+        covering = self.docks["Problems"] in self.tabifiedDockWidgets(self.docks["Properties"])
+        if covering and tab.workspace.selection and not tab.problem_count:
+            self.bring_forward("Properties")
 
     def show_tab(self, tab: DocumentTab) -> None:
         self._pages.setCurrentWidget(tab)

@@ -225,6 +225,8 @@ class Designer:
         waiting, messages, faults = list(answers), [], []
 
         def look():
+            if not timer.isActive():  # a late call must not answer the next block's dialog
+                return
             dialog = QApplication.activeModalWidget()
             if dialog is None or not dialog.isVisible() or self._in_dialog:
                 return

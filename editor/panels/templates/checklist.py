@@ -28,6 +28,7 @@ class Item:
     done: bool
     optional: bool
     way: Way
+    vacant: bool  # its slots are placed, and all are empty
 
 
 def checklist(obj: SynopticObject) -> list[Item]:
@@ -41,24 +42,34 @@ def next_item(items: list[Item]) -> Item | None:
     return next((i for i in items if not i.done and (not i.optional or i.way == "derive")), None)
 
 
+def status(items: list[Item]) -> str:
+    open_items = [item for item in items if not item.done]
+    optional = sum(item.optional for item in open_items)
+    if left := len(open_items) - optional:
+        return f"{left} left to do" + (f", {optional} optional" if optional else "")
+    vacant = next((item for item in items if item.vacant), None)
+    return f"Ready, but {vacant.name} is empty." if vacant else "All set. Press Play."
+
+
 def _item(obj: SynopticObject, role: Role, needs_joint: bool) -> Item:
     text, done = role.hint, bool(role.targets)
     if done:
         text = ", ".join(obj.by_id[target].name for target in role.targets)
     way: Way = "paint"
+    vacant = False
     if role.kind == "part":
         way = "joint" if needs_joint else "make-part"
         if needs_joint and any(part.joint is None for part in obj.bound(Part, role.id)):
             text, done = f"{text} still needs a hinge or a slide.", False
     elif role.kind == "slot":
         way = "slot"
-        if done and not any(slot.content for slot in obj.bound(Slot, role.id)):
-            text = f"{text}. Nothing is in it yet: select it, and choose its content in Properties."
+        if vacant := done and not any(slot.content for slot in obj.bound(Slot, role.id)):
+            text = "Nothing is in it yet. Select the slot, and set Holds in Properties."
     elif done and not any(surface.patches for surface in obj.bound(Surface, role.id)):
         text, done = f"{text} is empty.", False
     elif can_derive(obj, role):
         way = "derive"
-    return Item(role.id, role.name, text, done, role.optional, way)
+    return Item(role.id, role.name, text, done, role.optional, way, vacant)
 
 
 def start(workspace: Workspace, role_id: str, way: Way) -> None:

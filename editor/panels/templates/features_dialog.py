@@ -22,6 +22,8 @@ class FeaturesDialog(QDialog):
         self._features = (*other.actions, *machines, *other.variables)
         self.list = QListWidget()
         self.list.setAccessibleName("Features")
+        self.list.setSpacing(3)
+        self.list.setMinimumWidth(340)
         for feature in self._features:
             item = QListWidgetItem(f"{feature.name}  ({type(feature).__name__.lower()})", self.list)
             item.setCheckState(Qt.CheckState.Unchecked)
@@ -37,6 +39,7 @@ class FeaturesDialog(QDialog):
             "that it needs come with it."
         )
         layout = QVBoxLayout(self)
+        layout.setContentsMargins(18, 14, 18, 14)
         for widget in (plain_label(advice, wrap=True), self.list, buttons):
             layout.addWidget(widget)
 

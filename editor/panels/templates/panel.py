@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from editor import theme
-from editor.panels.templates.checklist import CAPTIONS, Item, checklist, next_item, start
+from editor.panels.templates.checklist import CAPTIONS, Item, checklist, next_item, start, status
 from editor.widgets.cards import Card, CardList
 from editor.widgets.text import as_tooltip, plain_label
 from editor.workspace import Workspace
@@ -68,11 +68,9 @@ class TemplatesPanel(CardList):
             intro = "What is this? Choose a template, and a checklist takes you through the rest."
             self.show_cards([plain_label(intro, look="muted", wrap=True), self._gallery()])
             return
-        left = sum(not item.done and not item.optional for item in items)
-        status = f"{left} left to do" if left else "All set. Press Play."
         another = plain_label("Add a template", look="muted")
         another.setContentsMargins(0, 10, 0, 0)
-        heading = plain_label(status, look="heading")
+        heading = plain_label(status(items), look="heading", wrap=True)
         self.show_cards([heading, *cards.values(), another, self._gallery()])
         self.verticalScrollBar().setValue(0)
 

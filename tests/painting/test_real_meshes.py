@@ -20,6 +20,15 @@ def imported(name):
     return import_mesh(path, ImportOptions(up=facts["up"], height_m=facts["real_height_m"]))
 
 
+def fronts_at(view, meshes, pixels):
+    origins, ways = view.rays(pixels)
+    hits, fronts = cast(meshes, origins, ways), 0
+    for index, placed in enumerate(meshes):
+        a, b, c = placed.triangles()[hits.face[hits.mesh == index]].transpose(1, 0, 2)
+        fronts += ((np.cross(b - a, c - a) * ways[hits.mesh == index]).sum(axis=1) < 0).sum()
+    return fronts
+
+
 @pytest.mark.parametrize("name", ["fridge-kaykit", "door-aws", "chair-kaykit", "mug-ycb"])
 def test_the_selection_covers_the_pixels_that_show_a_front_face(name):
     obj = imported(name)
@@ -29,12 +38,7 @@ def test_the_selection_covers_the_pixels_that_show_a_front_face(name):
     taken = Piece.joined(select(Screen(view, obj.placed()), outline))
 
     pixels = np.mgrid[300:700:1.3, 100:700:1.3].reshape(2, -1).T
-    origins, ways = view.rays(pixels[shapely.contains_xy(outline, *pixels.T)])
-    meshes = obj.placed()
-    hits, fronts = cast(meshes, origins, ways), 0
-    for index, placed in enumerate(meshes):
-        a, b, c = placed.triangles()[hits.face[hits.mesh == index]].transpose(1, 0, 2)
-        fronts += ((np.cross(b - a, c - a) * ways[hits.mesh == index]).sum(axis=1) < 0).sum()
+    fronts = fronts_at(view, obj.placed(), pixels[shapely.contains_xy(outline, *pixels.T)])
     covered = -signed_areas(view.project(taken.triangles)).sum()
     assert covered == pytest.approx(fronts * 1.3**2, rel=0.01)
 
@@ -59,3 +63,16 @@ def test_one_click_takes_the_fridge_handle_and_not_its_door():
     hand = Hand(TouchTool, imported("fridge-kaykit"))
     hand.click((-0.332, -0.754, 1.198))
     assert "door_top" in hand.surface.part and np.ptp(hand.box, axis=0).max() < 0.4
+
+
+@pytest.mark.parametrize("name", ["door-aws", "door-dungeon", "fridge-kenney", "oven-kaykit"])
+def test_small_outlines_anywhere_take_what_shows_in_them(name):
+    obj, rng = imported(name), np.random.default_rng(0)
+    centre, size = obj.bounds.mean(axis=0), np.linalg.norm(np.ptp(obj.bounds, axis=0))
+    view, meshes = view_from(centre + size * unit((0.5, -1, 0.4)), centre), obj.placed()
+    for corner in view.project(rng.uniform(*obj.bounds, (40, 3))):
+        outline = shapely.box(*corner, *(corner + 20))
+        pieces = select(Screen(view, meshes), outline)
+        covered = -sum(signed_areas(view.project(piece.triangles)).sum() for piece in pieces)
+        pixels = corner + np.mgrid[0.25:20:0.5, 0.25:20:0.5].reshape(2, -1).T
+        assert covered == pytest.approx(fronts_at(view, meshes, pixels) / 4, abs=12), corner

@@ -7,8 +7,9 @@ import trimesh
 from editor.tools.overlay import Triangles
 from editor.tools.painting.paint import TouchTool
 from synoptic.geometry.mesh import Mesh
+from synoptic.geometry.primitives import box
 from synoptic.geometry.selection.necks import handle_at
-from tests.painting.driving import Hand, front
+from tests.painting.driving import Hand, alone, front
 from tests.painting.shapes import view_from
 from tests.painting.test_real_meshes import imported
 
@@ -60,3 +61,10 @@ def test_an_outline_over_the_edge_of_a_door_paints_the_door():
     hand = Hand(TouchTool)
     hand.drag(front(-0.58, 0.4, -0.47, 0.6))
     assert hand.surface.part == "door"
+
+
+def test_the_border_of_a_face_can_be_painted_though_a_panel_covers_its_middle():
+    leaf, panel = box((-0.5, 0, 0), (0.5, 0.04, 1)), box((-0.3, -0.02, 0.2), (0.3, 0, 0.8))
+    hand = Hand(TouchTool, alone(leaf, panel))
+    hand.drag(front(0.38, 0.4, 0.46, 0.5))
+    assert hand.surface.area == pytest.approx(0.008, rel=0.01)

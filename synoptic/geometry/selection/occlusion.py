@@ -68,8 +68,18 @@ class Occlusion:
             # Behind a grille the middles would all err the same way. Random points do not.
             weights[uncut] = np.random.default_rng(0).dirichlet((1, 1, 1), int(uncut.sum()))
         probes = np.einsum("ij,ijk->ik", weights, faces.on_screen(chosen[plain]))
-        seen[plain] = self._shows(chosen[plain], probes)
+        seen[plain] = self._shows(chosen[plain], self._within_window(chosen[plain], probes))
         return seen & ~partly, *self._visible_cells(lines, crossed)
+
+    def _within_window(self, owners: Indices, probes: Array) -> Array:
+        """Contours are only sought in the window, so a ray outside it does not speak for a face."""
+        window = self._window
+        astray = np.flatnonzero(((probes < window[:2]) | (probes > window[2:])).any(axis=1))
+        shapes = shapely.polygons(self._faces.on_screen(owners[astray]))
+        middles = shapely.centroid(shapely.intersection(shapes, shapely.box(*window)))
+        pixels, found = shapely.get_coordinates(middles, return_index=True)
+        probes[astray[found]] = pixels
+        return probes
 
     def _cover(self, points: Array, pixels: Array) -> tuple[Array, Array, Hits]:
         """How far before each point its ray is stopped, the ray's direction, and by what."""

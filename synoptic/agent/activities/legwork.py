@@ -19,7 +19,7 @@ from synoptic.agent.flesh import girth
 from synoptic.agent.kinematics.arm import Hand, chest_of
 from synoptic.agent.kinematics.leg import THIGH, Foot
 from synoptic.agent.kinematics.trunk import HIP_X, Lean, carriage_of, pose_trunk
-from synoptic.agent.kinematics.vectors import Table, heading_of, level_axes
+from synoptic.agent.kinematics.vectors import heading_of, level_axes
 from synoptic.agent.motor import SIDES
 from synoptic.agent.planning.contacts import find_contacts
 from synoptic.agent.planning.errands import STEP_CLOSER_M
@@ -104,9 +104,8 @@ def plan_footing(situation: Situation, request: Touch, floor: FloorMap) -> Footi
         return Failure("out-of-reach", f"{name} is {lowest_m:.2f} m up; {reach}.", ids)
     points, normals, count = contacts.points, contacts.normals, len(contacts.points)
     presses = normals[:, 2] > 0.6
-    headings: Table = np.where(
-        presses, heading_of(*(points[:, :2] - situation.root[:2]).T), heading_of(*-normals[:, :2].T)
-    )
+    ways = np.where(presses[:, None], points[:, :2] - situation.root[:2], -normals[:, :2])
+    headings = heading_of(ways[:, 0], ways[:, 1])
     headings += rng.normal(0, 1, count) * np.where(presses, 0.7, 0.1)
     sin, cos = np.sin(headings), np.cos(headings)
     forward = np.column_stack([sin, -cos])

@@ -1,6 +1,7 @@
 """From a posed trunk, head and limbs to one matrix for each bone of the skeleton."""
 
 import math
+import struct
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -14,7 +15,6 @@ from synoptic.agent.kinematics.vectors import (
     RIGHT,
     Axes,
     V,
-    cross,
     dot,
     from_axes,
     level_axes,
@@ -30,6 +30,8 @@ _ORDER = np.array(
     [BONE[name] for name in ("Root", "Hips", "Spine", "Chest", "UpperChest", "Neck", "Head", "Jaw")]
     + [BONE[side + name] for side in ("Left", "Right") for name in _SIDED]
 )
+_ENTRIES = (16 * _ORDER[:, None] + np.arange(12)).ravel()
+_PACKING = struct.Struct(f"{len(_ENTRIES)}d")  # several times faster than numpy's own conversion
 _BLANK = np.tile(np.eye(4), (len(BONE_NAMES), 1, 1))
 _FOOT_LENGTH, _FOOT_SLOPE = math.hypot(0.08, 0.027), math.atan2(0.027, 0.08)
 _JAW_SLOPE = math.atan2(0.025, 0.038)
@@ -50,7 +52,8 @@ def bone_matrices(
     flat: list[float] = []
 
     def bone(origin: V, y: V, z: V) -> None:
-        flat.extend((*cross(y, z), *y, *z, *origin))
+        (a, b, c), (d, e, f), (p, q, r) = y, z, origin
+        flat.extend((b * f - c * e, a, d, p, c * d - a * f, b, e, q, a * e - b * d, c, f, r))
 
     def upright(origin: V, axes: Axes) -> None:
         bone(origin, axes[2], axes[1])
@@ -82,7 +85,7 @@ def bone_matrices(
         toes, nails = turned(forward, up, math.cos(leg.toes_rad), math.sin(leg.toes_rad))
         bone(moved(leg.ankle, instep, _FOOT_LENGTH * height_m), toes, times(nails, -1.0))
     pose = _BLANK.copy()
-    pose[_ORDER, :3] = np.array(flat).reshape(-1, 4, 3).transpose(0, 2, 1)
+    pose.put(_ENTRIES, np.frombuffer(_PACKING.pack(*flat)))
     for side, bones in _FINGERS.items():
         pose[bones[0] : bones[-1] + 1] = pose[HAND_BONE[side]] @ fingers[side]
     return pose

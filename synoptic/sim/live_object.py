@@ -102,6 +102,7 @@ class LiveObject:
                 if transition.trigger == OnAction(action.id)
             ]
             here = [transition for transition in naming if chart.is_active(transition.source)]
+            here.sort(key=lambda t: -len(list(self.obj.ancestry(t.source))))  # inner first
             if arrow := next(filter(host.allows, here), None):
                 arrows.append((chart, arrow))
             elif here:

@@ -188,3 +188,10 @@ def test_a_path_that_cannot_go_on_says_where_it_stopped(guard, words):
     sentence = sketch.after().do("go").sentence
     assert "stopped at 'a'" in sentence
     assert words in sentence
+
+
+def test_of_two_states_that_offer_an_action_the_inner_one_leads():
+    sketch = Sketch("a", "a.x", "a.y", "b")
+    edits.add_action(sketch.draft, "go", [(Step("tell"), "Done")])
+    scene = sketch.link("a", "b", OnAction("go")).link("x", "y", OnAction("go")).after()
+    assert (scene.do("go"), scene.states) == (None, ["y"])

@@ -272,3 +272,15 @@ def test_selecting_the_cabinet_does_not_make_it_the_drawer():
     desk.use(JointTool)
     desk.click((0, 0, 0.5))
     assert desk.obj.get(Role, role.id).targets == ("drawer",)
+
+
+@pytest.mark.parametrize(
+    "typed, kind", [("z-80", "hinge"), ("z1 rad", "hinge"), ("z80 cm", "slide")]
+)
+def test_a_value_typed_while_posing_is_a_turn_or_a_move_by_its_look(typed, kind):
+    desk = Desk(door(None).obj)
+    desk.workspace.select("leaf")
+    desk.use(PoseTool).start()
+    desk.type(typed)
+    desk.tool.stop()
+    assert joint_of(desk).type == kind and 0.7 < joint_of(desk).open_value < 1.5

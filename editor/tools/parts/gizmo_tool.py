@@ -20,6 +20,7 @@ from synoptic.geometry.frames import Array, transform_points
 from synoptic.geometry.view import View
 
 _AXIS_KEYS = "xyz"
+_LONGEST_SLIDE_M = 5.0
 
 
 class GizmoTool(Tool):
@@ -34,6 +35,7 @@ class GizmoTool(Tool):
         self._selector = SelectTool(workspace)
         self._hovered: Handle | None = None
         self._chosen: Handle | None = None  # by a press or a key; a typed value goes to it
+        self._mode_is_known = False  # a handle was pressed, so a typed value cannot change it
         self._start: Pointer | None = None
         self._amount: float | Array | None = None
         self._entry = Entry()
@@ -67,7 +69,7 @@ class GizmoTool(Tool):
         self.drop_gesture()
         self.hover(pointer)
         if self._hovered:
-            self._chosen, self._start = self._hovered, pointer
+            self._chosen, self._start, self._mode_is_known = self._hovered, pointer, True
         else:
             self.missed(pointer)
 
@@ -108,9 +110,17 @@ class GizmoTool(Tool):
                 self._chosen = Handle(self.modes[0], 2 if self.modes[0] == "rotate" else None)
         else:
             return False
+        if {"move", "rotate"} <= set(self.modes) and not self._mode_is_known:
+            self._chosen = self._move_or_turn(self._chosen.axis)
         self._amount = self._entry.so_far(UNITS[self._chosen.mode])
         self._show_amount()
         return True
+
+    def _move_or_turn(self, axis: int | None) -> Handle:
+        """By the unit that was typed. With none, 90 is a turn and 0.4 a move."""
+        length_m, angle_rad = self._entry.so_far("length"), self._entry.so_far("angle")
+        turns = angle_rad is not None and (length_m is None or abs(length_m) > _LONGEST_SLIDE_M)
+        return Handle("rotate" if turns and axis is not None else "move", axis)
 
     def confirm(self) -> None:
         self.finish_gesture()
@@ -181,4 +191,5 @@ class GizmoTool(Tool):
 
     def _forget(self) -> None:
         self._chosen = self._start = self._amount = None
+        self._mode_is_known = False
         self._entry.clear()

@@ -68,3 +68,10 @@ def test_the_border_of_a_face_can_be_painted_though_a_panel_covers_its_middle():
     hand = Hand(TouchTool, alone(leaf, panel))
     hand.drag(front(0.38, 0.4, 0.46, 0.5))
     assert hand.surface.area == pytest.approx(0.008, rel=0.01)
+
+
+def test_a_click_just_beside_a_thin_handle_takes_the_handle():
+    hand = Hand(TouchTool)
+    x, y = hand.view.project((0.38, -0.05, 0.5))
+    hand.click((x + 4, y))
+    assert np.ptp(hand.box, axis=0) == pytest.approx((0.03, 0.02, 0.2), abs=1e-3)

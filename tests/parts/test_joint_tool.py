@@ -284,3 +284,12 @@ def test_a_value_typed_while_posing_is_a_turn_or_a_move_by_its_look(typed, kind)
     desk.type(typed)
     desk.tool.stop()
     assert joint_of(desk).type == kind and 0.7 < joint_of(desk).open_value < 1.5
+
+
+def test_a_near_miss_hinges_the_door_and_not_the_loose_wall_beside_it():
+    walls = box((-0.3, 0.5, 0), (0.32, 0.6, 1.1)), box((0.3, 0, 0), (0.32, 0.48, 1))
+    draft = draft_of(carcass=together(*walls), door=box((-0.3, -0.02, 0), (0.32, -0.001, 1)))
+    desk = Desk(draft.obj, (2, -2, 1), (0, 0, 0.5))
+    desk.use(JointTool)
+    desk.click((0.32, 0, 0.5), (5, 0))
+    assert joint_of(desk, "door") and len(desk.obj.parts) == 2

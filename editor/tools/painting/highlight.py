@@ -11,9 +11,8 @@ from shapely.geometry.base import BaseGeometry
 
 from editor.tools.overlay import Color, Drawing, Triangles
 from editor.tools.painting.stage import PatchHit, Stage, within
-from editor.tools.painting.strokes import Stroke, pieces_under, screen_for
+from editor.tools.painting.strokes import Stroke, hit_meant, pieces_under, screen_for
 from synoptic.errors import Cancelled
-from synoptic.geometry.rays import pick
 from synoptic.geometry.selection import Piece, Screen
 from synoptic.geometry.selection.picking import detail_faces, feature_faces, piece_of
 from synoptic.geometry.topology import Mask
@@ -71,8 +70,7 @@ class Highlight:
 
     def show_click(self, stage: Stage, stroke: Stroke, color: Color, details_only: bool) -> None:
         """With `details_only`, a whole door does not light up under a lasso about to be drawn."""
-        ray = stroke.view.ray(stroke.pixel)
-        if stroke.ground != "mesh" or (hit := pick(stage.meshes, ray)) is None:
+        if stroke.ground != "mesh" or (hit := hit_meant(stage, stroke)) is None:
             self._picked, self._dabs = None, _drawn(pieces_under(stage, stroke), color)
             return
         key = hit.placed.mesh, hit.placed.to_world.tobytes(), stroke.feature, color

@@ -11,10 +11,11 @@ from shapely.geometry.base import BaseGeometry
 from editor.tools.painting.stage import Stage
 from synoptic.errors import EditError
 from synoptic.geometry.frames import UP, Vec2, scaling
-from synoptic.geometry.rays import merged, pick
+from synoptic.geometry.rays import Hit, merged, pick
 from synoptic.geometry.regions import signed_areas
 from synoptic.geometry.selection import Piece, Screen, select
-from synoptic.geometry.selection.picking import Feature, feature_faces, piece_of
+from synoptic.geometry.selection.picking import Feature, detail_faces, feature_faces, piece_of
+from synoptic.geometry.topology import smooth_regions
 from synoptic.geometry.view import View
 from synoptic.model import Part
 from synoptic.model.edits.patches import disc_patch
@@ -31,6 +32,7 @@ _FAVOURITE_BONUS = 3.0
 _MOVING_BONUS = 5.0
 _STRAY = 0.2
 _SPECK_PX2 = 6.0
+_NEAR_MISSES_PX = [(r * x, r * y) for r in (2, 4, 6) for x, y in ((1, 0), (-1, 0), (0, 1), (0, -1))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,12 +155,25 @@ def _most_likely_meant(
     return Catch([piece for piece in pieces if piece.part in kept], best, tuple(names))
 
 
+def hit_meant(stage: Stage, stroke: Stroke) -> Hit | None:
+    """A handle may be a few pixels wide, and a click just beside it does not mean the door."""
+    direct = pick(stage.meshes, stroke.view.ray(stroke.pixel))
+    if stroke.feature_taken != "auto":
+        return direct
+    beside = (pick(stage.meshes, stroke.view.ray(p)) for p in np.add(stroke.pixel, _NEAR_MISSES_PX))
+    regions: dict[object, Hit] = {}
+    for hit in filter(None, (direct, *beside)):
+        regions.setdefault((hit.placed, smooth_regions(hit.placed.mesh)[hit.face]), hit)
+    if direct and len(regions) == 1:
+        return direct
+    return next((h for h in regions.values() if detail_faces(h, stage.meshes) is not None), direct)
+
+
 def _clicked(stage: Stage, stroke: Stroke) -> list[Piece]:
-    ray = stroke.view.ray(stroke.pixel)
     if stroke.ground == "floor":
-        spot = pick([stage.floor], ray)
+        spot = pick([stage.floor], stroke.view.ray(stroke.pixel))
         return [as_piece(disc_patch((*spot.point[:2], 0), UP, SPOT_RADIUS_M))] if spot else []
-    if (hit := pick(stage.meshes, ray)) is None:
+    if (hit := hit_meant(stage, stroke)) is None:
         return []
     return [piece_of(hit.placed, feature_faces(hit, stroke.feature_taken, stage.meshes))]
 

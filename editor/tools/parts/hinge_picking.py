@@ -77,7 +77,7 @@ class Proposer:
         if not found:
             return None
         # On the line between a door and its frame, it is the door that is meant.
-        under, hit = min(found, key=lambda pair: (pair[0].is_body, not pair[0].is_panel))
+        under, hit = min(found, key=lambda pair: _unlikeliness(pair[0]))
         part, piece = _meant(workspace, under, split)
         leaf, to_world = self._leaf(part, piece), workspace.motion(part.id)
         is_body = under.is_body and part is under.part
@@ -108,6 +108,11 @@ class Proposer:
                 Leaf.of_faces(obj, part.id, piece.faces) if piece else Leaf.of(obj, part.id)
             )
         return self._leaves[key]
+
+
+def _unlikeliness(under: Assembly) -> tuple[bool, ...]:
+    """A panel that is a part of its own is more likely a door than a loose wall of the body."""
+    return under.is_body, not under.is_panel, under.part.id == under.body_part
 
 
 def _meant(workspace: Workspace, under: Assembly, split: bool) -> tuple[Part, Assembly | None]:

@@ -152,4 +152,5 @@ class DocumentTab(QWidget):
 
     def _count_problems(self, count: int) -> None:
         self.problem_count = count
+        self.templates.show_problem_count(count)
         self.changed.emit()

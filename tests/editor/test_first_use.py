@@ -131,3 +131,11 @@ def test_an_empty_list_of_problems_makes_way_for_what_is_selected(designer):
     designer.show_panel("Problems")
     designer.click_in_outliner("handle")
     assert designer.window.workbench.is_showing("Properties")
+
+
+def test_the_checklist_is_not_all_set_while_there_is_a_problem(designer):
+    designer.open(SAMPLES / "fridge.synoptic")
+    with designer.workspace.edit("Attach") as draft:
+        draft.update(draft.obj.by_id["handle"], part="cabinet")
+    assert "handle-off-part" in problems_of(designer)
+    assert designer.tab.templates.cards[0].text() == "Every role is filled, but see Problems."

@@ -1,7 +1,7 @@
 """A role, and what fills it."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy
 
 from editor.panels.kinds import KINDS
 from editor.panels.properties.page import Page
@@ -36,6 +36,7 @@ class RolePage(Page[Role]):
         self.targets = QListWidget()
         self.targets.setAccessibleName("Filled by")
         self.targets.setIconSize(QSize(16, 16))
+        self.targets.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.targets.ensurePolished()  # its rows' height comes from the style sheet
         self.targets.itemChanged.connect(self._toggle)
         self.row("", self.targets, self._show_targets, visible=self._candidates)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from editor.workspace import Workspace
-from synoptic.model import Part, Perform, Role, Slot, Surface, SynopticObject
-from synoptic.rigging.filling import can_derive, derive_role
+from synoptic.model import Part, Role, Slot, Surface, SynopticObject
+from synoptic.rigging.filling import can_derive, derive_role, needs_joint
 
 Way = Literal["joint", "make-part", "paint", "derive", "slot"]
 CAPTIONS: dict[Way, tuple[str, str]] = {
-    "joint": ("Hinge", "Click the edge on which it turns, or choose Slide above the viewport"),
+    "joint": ("Hinge", "Click the edge on which it turns, or the front of a drawer"),
     "make-part": ("Pick", "Click the piece of the mesh"),
     "paint": ("Paint", "Click it, or draw round it"),
     "derive": (
@@ -32,9 +32,7 @@ class Item:
 
 
 def checklist(obj: SynopticObject) -> list[Item]:
-    steps = [t.trigger.step for t in obj.transitions if isinstance(t.trigger, Perform)]
-    worked = {step.role for step in steps if step.travel is not None}
-    return [_item(obj, role, needs_joint=role.id in worked) for role in obj.roles]
+    return [_item(obj, role) for role in obj.roles]
 
 
 def next_item(items: list[Item]) -> Item | None:
@@ -42,24 +40,26 @@ def next_item(items: list[Item]) -> Item | None:
     return next((i for i in items if not i.done and (not i.optional or i.way == "derive")), None)
 
 
-def status(items: list[Item]) -> str:
+def status(items: list[Item], problem_count: int = 0) -> str:
     open_items = [item for item in items if not item.done]
     optional = sum(item.optional for item in open_items)
     if left := len(open_items) - optional:
         return f"{left} left to do" + (f", {optional} optional" if optional else "")
+    if problem_count:
+        return "Every role is filled, but see Problems."
     vacant = next((item for item in items if item.vacant), None)
     return f"Ready, but {vacant.name} is empty." if vacant else "All set. Press Play."
 
 
-def _item(obj: SynopticObject, role: Role, needs_joint: bool) -> Item:
+def _item(obj: SynopticObject, role: Role) -> Item:
     text, done = role.hint, bool(role.targets)
     if done:
         text = ", ".join(obj.by_id[target].name for target in role.targets)
     way: Way = "paint"
     vacant = False
     if role.kind == "part":
-        way = "joint" if needs_joint else "make-part"
-        if needs_joint and any(part.joint is None for part in obj.bound(Part, role.id)):
+        way = "joint" if needs_joint(obj, role) else "make-part"
+        if way == "joint" and any(part.joint is None for part in obj.bound(Part, role.id)):
             text, done = f"{text} still needs a hinge or a slide.", False
     elif role.kind == "slot":
         way = "slot"

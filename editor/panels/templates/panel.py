@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
 from editor import theme
 from editor.panels.templates.checklist import CAPTIONS, Item, checklist, next_item, start, status
@@ -34,6 +34,7 @@ class TemplatesPanel(CardList):
         super().__init__()
         self.workspace = workspace
         self._items: list[Item] | None = None
+        self._problem_count = 0
         self._before_edit = self._latest = workspace.document.committed
         workspace.changed.connect(self._refresh)
         workspace.edited.connect(self._adopt_newcomers)
@@ -46,6 +47,11 @@ class TemplatesPanel(CardList):
             lambda draft, _: apply_template(draft, load_template(source)),
             lambda _: self.wants_attention.emit(),
         )
+
+    def show_problem_count(self, count: int) -> None:
+        self._problem_count = count
+        if self._items and isinstance(heading := self.cards[0], QLabel):
+            heading.setText(status(self._items, count))
 
     def _adopt_newcomers(self) -> None:
         document = self.workspace.document
@@ -70,7 +76,7 @@ class TemplatesPanel(CardList):
             return
         another = plain_label("Add a template", look="muted")
         another.setContentsMargins(0, 10, 0, 0)
-        heading = plain_label(status(items), look="heading", wrap=True)
+        heading = plain_label(status(items, self._problem_count), look="heading", wrap=True)
         self.show_cards([heading, *cards.values(), another, self._gallery()])
         self.verticalScrollBar().setValue(0)
 

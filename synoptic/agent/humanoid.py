@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -92,7 +93,8 @@ class Humanoid:
         if not situation.seated:
             yield from plant_feet(situation)
         for side in sorted(SIDES, key=situation.is_anchored, reverse=True):
-            with using_arm(situation, side):
+            # An arm with no way back stays where it is. The next step that needs it says so.
+            with using_arm(situation, side), suppress(StepFailed):
                 yield from withdraw(situation, side)
         self._motor.gaze.point = self._motor.gaze.held = None
         yield from wait(8)

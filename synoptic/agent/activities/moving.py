@@ -25,10 +25,12 @@ from synoptic.agent.planning.touches import sharpened_at
 from synoptic.agent.resting import CARRYING
 from synoptic.agent.situation import Situation
 from synoptic.agent.space.obstacles import Obstacles
-from synoptic.geometry.frames import Array
+from synoptic.geometry.frames import UP, Array, unit
 from synoptic.model import Step
 from synoptic.sim.requests import Request
+from synoptic.sim.targets import StepFailed
 
+_BLOCKED_M = 0.007  # a hand that crosses a thin panel reads little deeper than this
 _OWN_PACE = Step("move")
 _DANGLING = CARRYING._replace(flexion=-0.1, abduction=0.28, elbow=0.35)
 
@@ -169,6 +171,7 @@ def withdraw(situation: Situation, side: int, request: Request | None = None) ->
         if tried[-1][0].clear:
             break
     path, arm.carry = min(tried, key=lambda each: each[0].depth_m)
+    path = _unblocked(situation, path)
     if not held:
         situation.holds.pop(side, None)
     if -side not in situation.busy:
@@ -184,6 +187,27 @@ def withdraw(situation: Situation, side: int, request: Request | None = None) ->
     arm.working.on = False
     if held:
         situation.holds[side].away = np.zeros(3)
+
+
+def _unblocked(situation: Situation, path: Path) -> Path:
+    """Backs out level, then to either side, when leaving along the surface's normal is blocked."""
+    move = path.move
+    homeward = unit([*(move.root[:2] - situation.hand(move.side)[:2, 3]), 0.0])
+    across = np.cross(homeward, UP)
+    for away in (homeward, unit(homeward + across), unit(homeward - across), across, -across):
+        if path.depth_m <= _BLOCKED_M:
+            return path
+        other = find_path(replace(move, start=replace(move.start, away=away)), situation.rng)
+        path = min(path, other, key=lambda each: each.depth_m)
+    if path.depth_m <= _BLOCKED_M:
+        return path
+    thing = move.obstacles.nearest_to(path.blocked_at)
+    raise StepFailed(
+        "no-room",
+        f"A {situation.body.height_m:.2f} m agent cannot draw its arm back: at best it would go "
+        f"{path.depth_m * 100:.1f} cm into {thing.name if thing else 'its own body'}. "
+        "Leave more room round the hand, or move the part less far.",
+    )
 
 
 def _close_if_open(situation: Situation, side: int) -> Iterator[None]:

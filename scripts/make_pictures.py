@@ -98,7 +98,7 @@ def _tutorial(hands: _Hands) -> None:
 
     hands.press("derive:role_keep_out")
     hands.press("derive:role_stand")
-    tab.viewport.look_from((1.6, -4.0, 3.2), (0, -0.5, 0.4))
+    tab.viewport.look_from((1.7, -4.6, 3.2), (0, -0.5, 0.55))
     hands.shoot("tutorial-floor")
 
     hands.press("slot:role_shelf")
@@ -122,11 +122,10 @@ def _readme(hands: _Hands) -> None:
     hands.wait()
     hands.window.workbench.reset_layout()
     hands.play_until("snack", "from_take_path_at_shelf", 0, 0.95)
-    hands.tab.viewport.look_from((-2.8, -2.2, 1.9), (0, -0.55, 0.85))
+    hands.tab.viewport.look_from((-2.9, -2.9, 2.1), (0, -0.55, 0.8))
     hands.shoot("editor")
-    recording = hands.tab.preview.recording()
-    assert recording
-    synoptic.write_video(recording, _IMAGES / "snack.gif", size=(480, 360))
+    taking = synoptic.rehearse(hands.tab.workspace.obj, synoptic.Plan(("take",)))
+    synoptic.write_video(taking, _IMAGES / "take.gif", size=(440, 330))
 
 
 def main() -> None:

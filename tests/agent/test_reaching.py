@@ -3,12 +3,14 @@ import math
 import numpy as np
 import pytest
 
-from synoptic import Joint, Patch, Step, edits, shapes
+from synoptic import ImportOptions, Joint, Patch, Step, edits, import_mesh, shapes
 from synoptic.agent.body import Body
 from synoptic.agent.envelope import highest_reach_m
 from synoptic.agent.skeleton import BONE
+from synoptic.checking.motion import measure
 from synoptic.model.edits.parts import add_part
 from tests.agent.scenes import Scene, assert_sound, poses, skin_at, ticks_of, way_of
+from tests.assets import asset
 
 
 def wall():
@@ -167,3 +169,22 @@ def test_a_foot_kicks_a_can_and_presses_a_pedal():
     assert sole[[arrival(recording, 0), arrival(recording, 1)], 2] == pytest.approx(
         (0.1, 0.05), abs=0.01
     )
+
+
+@pytest.mark.parametrize(("degrees", "stuck"), [(70, False), (90, True)])
+def test_a_hand_under_a_dropped_door_is_never_drawn_back_through_it(degrees, stuck):
+    scene = Scene(import_mesh(asset("oven-kaykit"), ImportOptions(height_m=0.9)))
+    door = scene.draft.obj.parts[-1]
+    points = np.vstack([m.vertices() for m in scene.draft.obj.placed() if m.part == door.id])
+    low = points.min(axis=0)
+    hinge = Joint(
+        "hinge", (0.0, low[1] + 0.11, low[2]), (1.0, 0.0, 0.0), (0.0, np.radians(degrees))
+    )
+    edits.set_joint(scene.draft, door.id, hinge)
+    bar = Patch.from_arrays(*shapes.hull(points[points[:, 1] < low[1] + 0.045]))
+    handle = scene.role(edits.add_surface(scene.draft, "Handle", "interaction", [bar], door.id))
+    steps = Step("grasp", role=handle), Step("move", role=handle, travel=1.0), Step("release")
+    recording = scene.run(Step("transfer", role=handle), *steps)
+    sentence = recording.failure.sentence if recording.failure else ""
+    assert (bool(sentence), "cannot draw its arm back" in sentence) == (stuck, stuck)
+    assert "object_depth" not in measure(recording).faults

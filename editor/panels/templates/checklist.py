@@ -9,7 +9,7 @@ from synoptic.rigging.filling import can_derive, derive_role, needs_joint
 
 Way = Literal["joint", "make-part", "paint", "derive", "slot"]
 CAPTIONS: dict[Way, tuple[str, str]] = {
-    "joint": ("Hinge", "Click the edge on which it turns, or the front of a drawer"),
+    "joint": ("Joint", "Click the edge on which it turns, or the front of a drawer"),
     "make-part": ("Pick", "Click the piece of the mesh"),
     "paint": ("Paint", "Click it, or draw round it"),
     "derive": (

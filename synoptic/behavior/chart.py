@@ -46,6 +46,7 @@ class Chart:
         self._host = host
         self._run_by = run_by
         self._entered_s: dict[str, float] = {}  # the active states, outer before inner
+        self._waiting: list[State] | None = None  # those of them that `advance` has to look at
         self._under_way: dict[str, Transition] = {}  # by source
         self._running: dict[str, Chart] = {}  # by the state that runs it
 
@@ -103,7 +104,9 @@ class Chart:
 
     def advance(self) -> Transition | None:
         """Take one transition that waits for nothing and return it, or else begin what is due."""
-        for state in self._inner_first():
+        if self._waiting is None:
+            self._waiting = [state for state in self._inner_first() if self.obj.leaving(state.id)]
+        for state in self._waiting:
             for transition in self._contenders(state):
                 if not (self._is_due(state, transition) and self._host.allows(transition)):
                     continue
@@ -195,9 +198,11 @@ class Chart:
             state = self.obj.get(State, state_id)
             self._host.apply(state.on_exit, state)
             del self._entered_s[state_id]
+            self._waiting = None
 
     def _enter(self, state: State, route: Sequence[State]) -> None:
         self._entered_s[state.id] = self._host.now_s
+        self._waiting = None
         self._host.entered(state)
         self._host.apply(state.on_entry, state)
         if state.runs:

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 
-import numpy as np
+from numpy.random import default_rng
 
 from synoptic.errors import BehaviorError
 from synoptic.geometry.frames import Array
@@ -37,7 +37,7 @@ class Task:
 
 class World:
     def __init__(self, seed: int = 0) -> None:
-        self.rng = np.random.default_rng(seed)
+        self.rng = default_rng(seed)
         self.instances: list[Instance] = []
         self.trace = Trace()
         self.possessions = Possessions(self.instances)

@@ -69,12 +69,18 @@ class Chart:
         return [state for state in self.active if not self.obj.children(state.id)]
 
     @property
+    def live_ids(self) -> list[str]:
+        """Of the active states, and the transitions that are under way."""
+        return [*self._entered_s, *(transition.id for transition in self._under_way.values())]
+
+    @property
     def under_way(self) -> list[Transition]:
         return list(self._under_way.values())
 
     @property
     def done(self) -> bool:
-        return any(state.kind == "final" and state.parent is None for state in self.active)
+        top = self.obj.children(self.machine.id)
+        return any(state.kind == "final" and self.is_active(state.id) for state in top)
 
     def family(self) -> Iterator["Chart"]:
         """The charts that this one runs, then itself."""
@@ -105,7 +111,7 @@ class Chart:
     def advance(self) -> Transition | None:
         """Take one transition that waits for nothing and return it, or else begin what is due."""
         if self._waiting is None:
-            self._waiting = [state for state in self._inner_first() if self.obj.leaving(state.id)]
+            self._waiting = [state for state in self._inner_first() if self._may_advance(state)]
         for state in self._waiting:
             for transition in self._contenders(state):
                 if not (self._is_due(state, transition) and self._host.allows(transition)):
@@ -139,6 +145,11 @@ class Chart:
             if self.is_active(state.id):
                 yield from self._inner_first(state.id)
                 yield state
+
+    def _may_advance(self, state: State) -> bool:
+        """An object machine has no agent, so it begins neither steps nor calls."""
+        waits = (OnEvent,) if self.machine.kind == "path" else (OnEvent, Perform, OnAction)
+        return any(not isinstance(t.trigger, waits) for t in self.obj.leaving(state.id))
 
     def _contenders(self, state: State) -> list[Transition]:
         """A step under way yields only to a timer, or to an instant transition that outranks it."""

@@ -57,7 +57,9 @@ def scaling(factors: ArrayLike, about: ArrayLike = (0.0, 0.0, 0.0)) -> Array:
 
 
 def rotation(axis: ArrayLike, angle_rad: float, about: ArrayLike = (0.0, 0.0, 0.0)) -> Array:
-    x, y, z = unit(axis).tolist()
+    x, y, z = np.asarray(axis, float).tolist()
+    length = max(math.sqrt(x * x + y * y + z * z), 1e-300)  # many times faster than `unit`
+    x, y, z = x / length, y / length, z / length
     cos, sin = math.cos(angle_rad), math.sin(angle_rad)
     rest = 1.0 - cos
     matrix = np.array(

@@ -1,5 +1,6 @@
 """Parts and their joints. All of it is in the object's frame, with every joint at rest."""
 
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -20,9 +21,7 @@ class Joint(Record, frozen=True):
     limits: tuple[float, float]
 
     def motion(self, value: float) -> Array:
-        if self.type == "hinge":
-            return rotation(self.axis, value, self.point)
-        return translation(unit(self.axis) * value)
+        return _motion(self.type, tuple(self.point), tuple(self.axis), value)
 
     @property
     def open_value(self) -> float:
@@ -35,6 +34,15 @@ class Joint(Record, frozen=True):
 
     def travel_at(self, value: float) -> float:
         return value / self.open_value if self.open_value else 0.0
+
+
+@lru_cache(maxsize=256)
+def _motion(joint_type: JointType, point: Vec3, axis: Vec3, value: float) -> Array:
+    """Cached, since each tick asks for the same poses several times."""
+    is_hinge = joint_type == "hinge"
+    matrix = rotation(axis, value, point) if is_hinge else translation(unit(axis) * value)
+    matrix.flags.writeable = False
+    return matrix
 
 
 class Shape(Record, frozen=True):

@@ -84,8 +84,7 @@ class LiveObject:
         self.trace.add(kind, text, self.instance.id, cause.id, name)
 
     def active_ids(self) -> frozenset[str]:
-        charts = list(self.ensemble.charts())
-        return frozenset(e.id for chart in charts for e in (*chart.active, *chart.under_way))
+        return frozenset(each for chart in self.ensemble.charts() for each in chart.live_ids)
 
     def offer(
         self, action: Action, actor: Actor | None

@@ -41,7 +41,7 @@ def test_an_outline_makes_one_named_selected_patch_in_one_undo_step(shape):
     else:
         hand.drag(SQUARE if shape == "lasso" else SQUARE[::2])
     surface = hand.surface
-    assert (surface.name, surface.part, len(surface.patches)) == ("Touch Door", "door", 1)
+    assert (surface.name, surface.part, len(surface.patches)) == ("Handle", "door", 1)
     assert surface.area == pytest.approx(0.04, rel=1e-3)
     assert surface.patches[0].facing == (0, -1, 0)
     assert hand.workspace.selection == (surface.id,)
@@ -82,17 +82,17 @@ def test_gestures_add_to_the_selected_surface_until_new_surface_is_pressed():
     assert len(hand.surface.patches) == 2
     hand.tool.options()[-1].press()
     hand.drag(SQUARE)
-    assert [surface.name for surface in hand.surfaces] == ["Touch Door", "Touch Door 2"]
+    assert [surface.name for surface in hand.surfaces] == ["Handle", "Handle 2"]
 
 
 def test_a_pending_role_gets_a_new_surface_with_its_name():
     hand = Hand(TouchTool)
     hand.drag(SQUARE)
     with hand.workspace.edit("Role") as draft:
-        role = draft.add(Role, "Handle", kind="interaction")
+        role = draft.add(Role, "Knob", kind="interaction")
     hand.workspace.pending_role = role.id
     hand.click((0.365, -0.05, 0.5))
-    assert hand.surfaces[1].name == "Handle"
+    assert hand.surfaces[1].name == "Knob"
     assert hand.workspace.obj.roles[0].targets == (hand.surfaces[1].id,)
 
 

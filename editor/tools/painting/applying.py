@@ -110,6 +110,10 @@ class Application:
 
     def _name(self, part_id: str | None) -> str:
         part = self.stage.obj.find(Part, part_id)
+        if self.kind == "interaction" and self.stage.obj.mover(part_id):
+            return "Handle"
+        if self.kind == "interaction" and self.stage.obj.portable:
+            return "Grip"
         if part is None or len(self.stage.obj.parts) == 1:
             return KIND_NAMES[self.kind]
         link = {"interaction": "", "positive": " on", "negative": " of"}[self.kind]

@@ -152,14 +152,11 @@ class Chart:
         return any(not isinstance(t.trigger, waits) for t in self.obj.leaving(state.id))
 
     def _contenders(self, state: State) -> list[Transition]:
-        """A step under way yields only to a timer, or to an instant transition that outranks it."""
+        """Guards choose which step begins. After that, only a timer can cut it short."""
         leaving = self.obj.leaving(state.id)
-        if (current := self._under_way.get(state.id)) is None:
-            return leaving
-        above = leaving[: leaving.index(current)]
-        return [
-            t for t in leaving if isinstance(t.trigger, After) or (t in above and not t.trigger)
-        ]
+        if state.id in self._under_way:
+            return [transition for transition in leaving if isinstance(transition.trigger, After)]
+        return leaving
 
     def _is_due(self, state: State, transition: Transition) -> bool:
         match transition.trigger:

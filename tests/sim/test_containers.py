@@ -153,3 +153,9 @@ def test_a_bad_guard_stops_only_its_own_action():
     scene = Scene(draft.obj)
     assert (scene.do("open"), scene.offered) == (None, ["close", "snack"])
     assert "Expected a value" in scene.do("take").sentence
+
+
+def test_a_guard_that_comes_true_does_not_cut_short_the_call_that_it_would_have_skipped():
+    scene = Scene(sample("apple"))
+    assert scene.do("eat") is None
+    assert scene.named("action-done") == ["pick_up", "eat"]

@@ -26,7 +26,3 @@ KINDS: dict[str, Kind] = {
     "negative": Kind("keep out", "Keep out (negative)", "mdi6.texture-box", "negative"),
     "slot": Kind("slot", "Slot", "mdi6.circle-double", "good"),
 }
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from synoptic import Draft, Material, Mesh, Part, Patch, Shape, Surface, edits, shapes
-from synoptic.geometry.frames import UP, perpendiculars, unit
+from synoptic.geometry.frames import UP, perpendiculars, translation, unit
 
 
 def paint(
@@ -26,9 +26,7 @@ IRON = paint("Iron", "3b3e44", 0.5, 0.3)
 
 
 def moved(mesh: Mesh, offset: ArrayLike) -> Mesh:
-    matrix = np.eye(4)
-    matrix[:3, 3] = offset
-    return mesh.transformed(matrix)
+    return mesh.transformed(translation(offset))
 
 
 def rod(

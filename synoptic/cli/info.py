@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from synoptic.cli.printing import PATH, counted, json_option, print_json
+from synoptic.cli.printing import PATH, json_option, print_json
+from synoptic.words import counted
 
 if TYPE_CHECKING:
     from synoptic.model import Joint, SynopticObject

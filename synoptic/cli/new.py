@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from synoptic.cli.printing import PATH, counted, warn
+from synoptic.cli.printing import PATH, warn
+from synoptic.words import counted
 
 if TYPE_CHECKING:
     from synoptic.formats.importing import ImportOptions, Units

@@ -17,11 +17,3 @@ def print_json(result: object) -> None:
 
 def warn(message: str) -> None:
     click.echo(f"Warning: {message}", err=True)
-
-
-def counted(count: int, noun: str) -> str:
-    return (
-        f"{count:,} {noun}"
-        if count == 1
-        else f"{count:,} {noun}{'es' * noun.endswith('ch') or 's'}"
-    )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from synoptic.cli.printing import warn
+from synoptic.cli.printing import json_option, warn
 
 if TYPE_CHECKING:
     from synoptic.rehearsal.rehearsal import Recording
@@ -36,7 +36,7 @@ _TOLD = ("step-done", "told", "marker", "action-done")
     metavar="SECONDS",
     help="Go on at least this long.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 @click.option("--trace", type=_PATH, metavar="T.jsonl", help="Write every event, one a line.")
 @click.option("--bake", type=_PATH, metavar="B.glb", help="Write the motion as a glTF animation.")
 @click.option("--video", type=_PATH, metavar="V.gif", help="Write the motion as a GIF.")

@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from synoptic.cli.printing import PATH, counted, json_option, print_json
+from synoptic.cli.printing import PATH, json_option, print_json
 from synoptic.errors import SynopticError
+from synoptic.words import counted
 
 
 @click.command()

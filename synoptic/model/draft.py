@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Collection
-from itertools import count
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,6 +12,7 @@ from synoptic.model.machines import Role
 from synoptic.model.objects import TABLES, E, SynopticObject
 from synoptic.model.record import Entity
 from synoptic.model.references import relink
+from synoptic.words import unused
 
 
 class Draft:
@@ -27,14 +27,11 @@ class Draft:
         stem = re.sub(r"[^a-z0-9]+", "_", ascii_name.lower())[:40].strip("_") or "item"
         if stem[0].isdigit() or stem in KEYWORDS:
             stem = f"_{stem}"
-        candidates = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-        return next(c for c in candidates if c not in self.obj.by_id and c not in reserved)
+        return unused(stem, self.obj.by_id.keys() | set(reserved), "_")
 
     def new_name(self, kind: type[Entity], stem: str) -> str:
         """The stem, numbered if something of this kind already has that name."""
-        taken = {entity.name for entity in getattr(self.obj, TABLES[kind])}
-        candidates = (stem if number == 1 else f"{stem} {number}" for number in count(1))
-        return next(name for name in candidates if name not in taken)
+        return unused(stem, {entity.name for entity in getattr(self.obj, TABLES[kind])})
 
     def add(self, entity_type: type[E], name: str, /, **fields: Any) -> E:
         # Other objects name a role by id, so a surface of the same name must not take it first.

@@ -14,7 +14,7 @@ from synoptic.geometry.mesh import Placed, bounds
 from synoptic.model.machines import Action, Machine, Role, State, Transition, Variable
 from synoptic.model.parts import Part
 from synoptic.model.record import Count, Entity, Id, Record
-from synoptic.model.steps import Sense
+from synoptic.model.steps import Sense, Step
 from synoptic.model.surfaces import Surface
 
 E = TypeVar("E", bound=Entity)
@@ -116,6 +116,12 @@ class SynopticObject(Record, frozen=True, dict=True):
         role = self.find(Role, role_id)
         found = (self.find(kind, target) for target in (role.targets if role else ()))
         return [entity for entity in found if entity is not None]
+
+    def kept_out_of(self, step: Step) -> list[Surface]:
+        """What a walk avoids: the roles that it lists, or else every negative surface."""
+        if step.keep_out is None:
+            return [surface for surface in self.surfaces if surface.kind == "negative"]
+        return [surface for role in step.keep_out for surface in self.bound(Surface, role)]
 
     def lineage(self, part_id: str | None) -> Iterator[Part]:
         """The part, then its parent, and so on up."""

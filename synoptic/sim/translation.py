@@ -106,11 +106,7 @@ class Translator:
         return Place(step=step, limb=limb, held=held, container=target.instance, slots=slots)
 
     def _transfer(self, step: Step, target: Target) -> Transfer:
-        obj = self.instance.obj
-        if step.keep_out is None:
-            avoided = [surface for surface in obj.surfaces if surface.kind == "negative"]
-        else:
-            avoided = [surface for role in step.keep_out for surface in obj.bound(Surface, role)]
+        avoided = self.instance.obj.kept_out_of(step)
         places = target.standing_places(self.possessions)
         sites = (Site(self.instance, surface) for surface in avoided if surface.patches)
         keep_out = tuple(site for site in sites if not any(map(site.is_same, places)))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import count
 
 from numpy.random import default_rng
 
@@ -20,6 +19,7 @@ from synoptic.sim.possessions import Possessions
 from synoptic.sim.requests import BodyPart
 from synoptic.sim.targets import grips
 from synoptic.sim.trace import Trace
+from synoptic.words import unused
 
 
 @dataclass(eq=False)
@@ -31,7 +31,6 @@ class Task:
     activity: Activity
     winding_down: bool = False  # the action is over, and the agent is coming to rest
     finished: bool = False
-    aborted: bool = False
     failure: Failure | None = None
 
 
@@ -62,9 +61,7 @@ class World:
 
     def add(self, obj: SynopticObject, to_world: Array | None = None) -> Instance:
         """Place an object, with all that starts in its slots."""
-        taken = {instance.id for instance in self.instances}
-        names = (obj.name if number == 1 else f"{obj.name} {number}" for number in count(1))
-        instance = Instance(next(name for name in names if name not in taken), obj)
+        instance = Instance(unused(obj.name, {other.id for other in self.instances}), obj)
         if to_world is not None:
             instance.to_world = to_world
         self.instances.append(instance)
@@ -107,7 +104,6 @@ class World:
     def abort(self, actor: Actor) -> None:
         task = self._tasks.get(actor)
         if task and not task.winding_down:
-            task.aborted = True
             with self._noting_faults():
                 task.activity.close()
             self._wind_down(actor, task)

@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
-from editor.panels.kinds import counted
 from editor.widgets.form import Form
 from editor.workspace import Workspace
 from synoptic.geometry.frames import vec3
 from synoptic.model import Part, SynopticObject
 from synoptic.model.edits.arranging import rename_object
 from synoptic.model.steps import Sense
+from synoptic.words import counted
 
 _SENSE_EXAMPLES: dict[Sense, str] = {
     "sight": "How it looks",

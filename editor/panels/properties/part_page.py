@@ -7,7 +7,6 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from editor.panels.kinds import counted
 from editor.panels.properties.page import Page, add_carrier_row, add_role_row
 from editor.tools.tool import Unit
 from editor.widgets.fields import Slider
@@ -16,6 +15,7 @@ from editor.workspace import Workspace
 from synoptic.model import Joint, Part, Sweep
 from synoptic.model.edits.joints import set_joint
 from synoptic.model.parts import JointType
+from synoptic.words import counted
 
 _JOINTS: dict[JointType | None, str] = {None: "Fixed", "hinge": "Hinge", "slide": "Slide"}
 _NO_JOINT = Joint("hinge", (0, 0, 0), (0, 0, 1), (0, 0))

@@ -3,7 +3,7 @@
 import math
 from typing import get_args
 
-from editor.panels.kinds import KINDS, counted
+from editor.panels.kinds import KINDS
 from editor.panels.properties.page import Page, add_carrier_row, add_role_row
 from editor.workspace import Workspace
 from synoptic.errors import EditError
@@ -13,6 +13,7 @@ from synoptic.model.edits.arranging import set_surface_kind
 from synoptic.model.edits.surfaces import set_exact
 from synoptic.model.surfaces import HandShape, SurfaceKind
 from synoptic.model.wording import name_of
+from synoptic.words import counted
 
 _KINDS = {kind: KINDS[kind].title for kind in get_args(SurfaceKind)}
 _SHAPES = {False: "Hull", True: "Exact"}
@@ -88,7 +89,7 @@ class SurfacePage(Page[Surface]):
             return "Nothing painted yet"
         area_m2 = surface.area
         area = f"{area_m2:.2f} m²" if area_m2 >= 0.1 else f"{area_m2 * 1e4:.3g} cm²"
-        return f"{counted(len(surface.patches), 'patch', 'patches')}, {area}"
+        return f"{counted(len(surface.patches), 'patch')}, {area}"
 
     def _derivation(self) -> str:
         match self.entity.derived:

@@ -1,7 +1,6 @@
 """Copying behavior into an object."""
 
 from collections.abc import Collection, Iterator, Mapping
-from itertools import count
 
 from msgspec.structs import replace
 
@@ -24,6 +23,7 @@ from synoptic.model import (
 )
 from synoptic.model.edits.roles import bind
 from synoptic.model.references import expression_ids, references, relink
+from synoptic.words import unused
 
 
 def apply_template(draft: Draft, template: Template) -> TemplateLink:
@@ -114,7 +114,7 @@ def _allot_events(obj: SynopticObject, source: SynopticObject) -> dict[str, str]
     """An event that the source both sends and hears is its own: one door must not move another."""
     used = events.sent(obj) | events.heard(obj)
     return {
-        event: next(name for number in count(2) if (name := f"{event} {number}") not in used)
+        event: unused(event, used)
         for event in sorted(events.sent(source) & events.heard(source) & used)
     }
 

@@ -61,9 +61,7 @@ def standing_in_the_way(obj: SynopticObject) -> Iterator[Problem]:
         ]
         if step.kind != "transfer" or step.follow or not any(s.patches for s in places):
             continue
-        avoided = [surface for surface in obj.surfaces if surface.kind == "negative"]
-        if step.keep_out is not None:
-            avoided = [surface for role in step.keep_out for surface in obj.bound(Surface, role)]
+        avoided = obj.kept_out_of(step)
         floor = _footprint(places)
         if (
             avoided

@@ -22,6 +22,7 @@ from synoptic.model.machines import (
 from synoptic.model.objects import SynopticObject
 from synoptic.model.record import Entity
 from synoptic.model.wording import reached_name
+from synoptic.words import unused
 
 
 def states_of(obj: SynopticObject, machine_id: str) -> list[State]:
@@ -76,9 +77,7 @@ def add_variable(draft: Draft, name: str = "variable") -> Variable:
 
 
 def unused_state_name(obj: SynopticObject, machine_id: str, stem: str) -> str:
-    taken = {state.name for state in states_of(obj, machine_id)}
-    names = (stem if number == 1 else f"{stem} {number}" for number in range(1, len(taken) + 2))
-    return next(name for name in names if name not in taken)
+    return unused(stem, {state.name for state in states_of(obj, machine_id)})
 
 
 def rename(draft: Draft, entity: Entity, name: str) -> None:
@@ -107,8 +106,8 @@ def remove(draft: Draft, *entity_ids: str) -> None:
     paths = {action.path for action in draft.obj.actions if action.id in entity_ids}
     draft.remove(*entity_ids)
     used = {action.path for action in draft.obj.actions} | {s.runs for s in draft.obj.states}
-    if unused := paths - used:
-        draft.remove(*unused)
+    if orphaned := paths - used:
+        draft.remove(*orphaned)
 
 
 def update_states(draft: Draft, changes: Mapping[str, Mapping[str, Any]]) -> None:

@@ -1,0 +1,15 @@
+"""Numbered names and counted nouns."""
+
+from collections.abc import Container
+from itertools import count
+
+
+def unused(stem: str, taken: Container[str], separator: str = " ") -> str:
+    """The stem, with the lowest number from 2 after it if that is needed to make it new."""
+    candidates = (stem if number == 1 else f"{stem}{separator}{number}" for number in count(1))
+    return next(candidate for candidate in candidates if candidate not in taken)
+
+
+def counted(number: int, noun: str) -> str:
+    ending = "" if number == 1 else "es" if noun.endswith("ch") else "s"
+    return f"{number:,} {noun}{ending}"

@@ -10,6 +10,7 @@ from synoptic.agent.kinematics.trunk import Lean
 from synoptic.agent.kinematics.vectors import ONE, Maths, Num, smoothstep
 
 CARRYING = ArmAngles(0.0, 0.0, 0.05, 0.16, -0.1, 1.45, 0.0, -0.15, 0.0)
+_SHOULDER_SHARE, _ELBOW_SHARE = 0.5, 0.45  # of a stoop, that a laden arm makes up for
 
 
 class Lap(NamedTuple):
@@ -55,10 +56,21 @@ def hanging(body: Body, lean: Lean, m: Maths = ONE) -> ArmAngles:
 
 def kept_level(angles: Sequence[float], lean: Lean, m: Maths = ONE) -> ArmAngles:
     """A pose that was chosen upright, eased so that it stays off the legs as the trunk bends."""
-    elevation, protraction, flexion, abduction, *rest = angles
-    low = m.clip(lean.crouch * 9.0, 0.0, 1.0)
-    flexion, abduction = flexion + 0.5 * lean.stoop, abduction + 0.3 * low
-    return ArmAngles(elevation, protraction, flexion, abduction, *rest)
+    arm, low = ArmAngles(*angles), m.clip(lean.crouch * 9.0, 0.0, 1.0)
+    return arm._replace(
+        flexion=arm.flexion + _SHOULDER_SHARE * lean.stoop,
+        abduction=arm.abduction + 0.3 * low,
+        elbow=m.clip(arm.elbow + _ELBOW_SHARE * lean.stoop, *RANGES[5]),
+    )
+
+
+def as_if_upright(angles: Sequence[float], lean: Lean) -> ArmAngles:
+    """The pose that `kept_level` turns into this one, in a stoop."""
+    arm = ArmAngles(*angles)
+    return arm._replace(
+        flexion=arm.flexion - _SHOULDER_SHARE * lean.stoop,
+        elbow=arm.elbow - _ELBOW_SHARE * lean.stoop,
+    )
 
 
 def blend(a: Sequence[Num], b: Sequence[Num], share: Num) -> list[Num]:

@@ -9,10 +9,12 @@ import numpy as np
 from synoptic.agent.arm_channels import Anchor
 from synoptic.agent.channels import ticks_in
 from synoptic.agent.hands import RELAXED, closing
+from synoptic.agent.kinematics.arm import ArmAngles
 from synoptic.agent.kinematics.trunk import Lean
 from synoptic.agent.kinematics.vectors import smoothstep
 from synoptic.agent.planning.aims import carry_choices
 from synoptic.agent.planning.paths import End, Move, Path, find_path
+from synoptic.agent.planning.postures import Fault
 from synoptic.agent.planning.reaches import (
     angles_at,
     present_end,
@@ -22,7 +24,7 @@ from synoptic.agent.planning.reaches import (
 )
 from synoptic.agent.planning.search import search
 from synoptic.agent.planning.touches import sharpened_at
-from synoptic.agent.resting import CARRYING
+from synoptic.agent.resting import CARRYING, as_if_upright
 from synoptic.agent.situation import Situation
 from synoptic.agent.space.obstacles import Obstacles
 from synoptic.geometry.frames import UP, Array, unit
@@ -137,9 +139,10 @@ def carry_pose(
     now = np.array([*situation.root, *lean, 0.2])
     task = replace(task_for(situation, side, choices), now=now, may_step=False, may_lean=False)
     found = search(replace(task, other_hand=None), situation.rng)[0]
-    angles = angles_at(task, choices.hands[found.choice, 0], found.postures[0])
-    angles[2] -= 0.5 * lean.stoop * (not offering)
-    return angles.tolist() if found.faults[0, [0, 3]].max() < 0.01 else CARRYING
+    angles = angles_at(task, choices.hands[found.choice, 0], found.postures[0]).tolist()
+    if found.faults[0, [Fault.REACH, Fault.SELF]].max() >= 0.01:
+        return CARRYING
+    return ArmAngles(*angles) if offering else as_if_upright(angles, lean)
 
 
 def withdraw(situation: Situation, side: int, request: Request | None = None) -> Iterator[None]:

@@ -19,6 +19,7 @@ from synoptic.sim.requests import Site
 
 GAP_M, _NEAR_M = 0.003, 0.02
 _SINK_M = 0.003  # how far flesh may seem to be inside: about the error of the fine field
+_ELBOW = 0.63  # in heights, above the floor
 _WAY_OUT_M = np.array([0.012, 0.024, 0.04, 0.06])
 _RUNGS = np.linspace(0, 1, 9)
 _PALM = np.array([(x, y, 0.0) for x in (-0.014, 0.0, 0.014) for y in (0.01, 0.03, 0.05)])
@@ -205,6 +206,9 @@ def _turn_hands(
     costs += np.where(upright, 22 * (1 - thumbs[:, 2]) + 60 * near_top, 0)
     costs += 5 * np.maximum(-thumbs[:, 2] - 0.3, 0)
     costs += 3 * np.maximum(normals[:, 2] * -1 - 0.3, 0)
+    # Fingers that point up from below the elbow would have the whole body squat to follow them.
+    low = np.clip((_ELBOW - contacts.points[:, 2] / body.height_m) / 0.12, 0, 1)
+    costs += 14 * low * np.maximum((frames @ own[contacts.site])[:, 2, 1] - 0.25, 0)
     hanging = np.array([hangs_from(site) for site in contacts.sites])[contacts.site]
     costs += 7 * hanging * (1 + frames[:, 2, 1])  # fingers down, for the arm to hang as well
     return frames @ own[contacts.site], costs

@@ -21,7 +21,7 @@ from synoptic.agent.hands import RELAXED, finger_frames
 from synoptic.agent.kinematics.trunk import Lean
 from synoptic.agent.motor import SIDES, Motor
 from synoptic.agent.planning.contacts import find_contacts
-from synoptic.agent.planning.grips import close_fingers, find_grips
+from synoptic.agent.planning.grips import close_fingers, find_grips, under_base
 from synoptic.agent.planning.touches import sharpened_at
 from synoptic.agent.situation import Hold, Situation, side_of
 from synoptic.agent.skeleton import BONE
@@ -194,7 +194,7 @@ class Humanoid:
         if not grips.sites:
             sentence = f"There is no room for a hand on {item.obj.name}. Paint a side that is open."
             raise StepFailed("no-room", sentence, grip.surface.id)
-        best = int(grips.costs.argmin())
+        best = int((grips.costs + under_base(self.body, arm.name, grips, item)).argmin())
         hand, shape = grips.hands[best], grip.surface.hand
         curls = close_fingers(self.body, arm.name, shape, hand[None], grips.openings[best], alone)
         arm.fingers.hold((curls[-1], finger_frames(self.body, arm.name, curls[-1])))

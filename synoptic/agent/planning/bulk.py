@@ -186,16 +186,16 @@ class Spheres:
         pairs |= self.of("hand")[:, None] & self.of("shoulder", "upper_arm")
         pairs |= self.of("relaxed")[:, None] & self.of("belly", "thigh")
         pairs &= ~(upper[:, None] & self.of("head"))
-        self._probes, self._walls = (np.flatnonzero(pairs.any(axis=axis)) for axis in (1, 0))
-        reach = self.radii[self._probes, None] + self.radii[self._walls]
+        self.probes, self._walls = (np.flatnonzero(pairs.any(axis=axis)) for axis in (1, 0))
+        reach = self.radii[self.probes, None] + self.radii[self._walls]
         # A knee is not quite where it was planned: the feet land where the last steps put them.
-        reach += 0.007 * self._height * (upper[self._probes, None] & leg[self._walls])
+        reach += 0.007 * self._height * (upper[self.probes, None] & leg[self._walls])
         # The outline of a big load is sparse, and the legs sway beside it.
-        reach += _SPARSE_M * np.outer(self._far_out[self._probes], leg[self._walls])
-        self._reach = np.where(pairs[self._probes][:, self._walls], reach, -9.0).astype(np.float32)
+        reach += _SPARSE_M * np.outer(self._far_out[self.probes], leg[self._walls])
+        self._reach = np.where(pairs[self.probes][:, self._walls], reach, -9.0).astype(np.float32)
         self._reach_squared = self._reach * np.abs(self._reach)
         self._row_starts = np.arange(0, self._reach.size, len(self._walls))[:, None]
-        self.probe_kinds = self.kinds[self._probes]
+        self.probe_kinds = self.kinds[self.probes]
 
     def of(self, *kinds: str) -> Table:
         return np.array([kind in kinds for kind in self._names])[self._name_of]
@@ -207,7 +207,7 @@ class Spheres:
         """
         flat = centres.reshape(*centres.shape[:3], -1)
         first = flat[:, :, 0] - flat[:, :1, 0]
-        probes, walls = first[:, self._probes].T, first[:, self._walls].transpose(2, 0, 1)
+        probes, walls = first[:, self.probes].T, first[:, self._walls].transpose(2, 0, 1)
         # The square of the distance, less that of the radii, ranks the near ones well enough.
         scores = np.ascontiguousarray(probes) @ np.ascontiguousarray(-2 * walls)
         scores += (walls * walls).sum(axis=1)[:, None]
@@ -219,7 +219,7 @@ class Spheres:
         gaps = np.repeat((np.sqrt(x * x + y * y + z * z) - reach)[:, None], flat.shape[2], axis=1)
         if flat.shape[2] > 1:
             probe, at = np.nonzero(gaps[:, 0] < 0.025)
-            between = flat[:, self._probes[probe], :, at] - flat[:, walls[probe, at], :, at]
+            between = flat[:, self.probes[probe], :, at] - flat[:, walls[probe, at], :, at]
             gaps[probe, :, at] = np.linalg.norm(between, axis=1) - reach[probe, at, None]
         return gaps.reshape(-1, *centres.shape[2:])
 

@@ -15,6 +15,7 @@ from synoptic.agent.skeleton import skeleton_for
 from synoptic.agent.space.obstacles import Obstacles
 from synoptic.geometry.frames import Array, unit
 from synoptic.model.surfaces import HandShape
+from synoptic.sim.instance import Instance
 from synoptic.sim.requests import Site
 
 GAP_M, _NEAR_M = 0.003, 0.02
@@ -130,6 +131,19 @@ def with_fingers(
     return replace(grips, openings=openings, costs=costs)
 
 
+def under_base(body: Body, side: Side, grips: Grips, item: Instance) -> Array:
+    """A cost for each hand that reaches below a thing's base, and so could not set it down."""
+    ups = (np.linalg.inv(item.to_world) @ grips.hands)[:, 2]
+    lowest_m = np.empty(len(ups))
+    for shape in {site.surface.hand for site in grips.sites}:
+        own = [site.surface.hand == shape for site in grips.sites]
+        digits, radii = _ladder(body, side, shape)
+        # The fingers open on letting go, so every step of their closing counts.
+        points = np.vstack([digits[..., 4::7, :].reshape(-1, 3), _PALM * body.height_m])
+        lowest_m[own] = (ups[own, :3] @ points.T).min(axis=1) + ups[own, 3] - radii.max()
+    return 600 * np.maximum(item.obj.bounds[0, 2] + 0.01 - lowest_m, 0)
+
+
 def close_fingers(
     body: Body, side: Side, shape: HandShape, hands: Array, opening: Array, obstacles: Obstacles
 ) -> Array:
@@ -206,12 +220,13 @@ def _turn_hands(
     costs += np.where(upright, 22 * (1 - thumbs[:, 2]) + 60 * near_top, 0)
     costs += 5 * np.maximum(-thumbs[:, 2] - 0.3, 0)
     costs += 3 * np.maximum(normals[:, 2] * -1 - 0.3, 0)
+    hands = frames @ own[contacts.site]
     # Fingers that point up from below the elbow would have the whole body squat to follow them.
     low = np.clip((_ELBOW - contacts.points[:, 2] / body.height_m) / 0.12, 0, 1)
-    costs += 14 * low * np.maximum((frames @ own[contacts.site])[:, 2, 1] - 0.25, 0)
+    costs += 14 * low * np.maximum(hands[:, 2, 1] - 0.25, 0)
     hanging = np.array([hangs_from(site) for site in contacts.sites])[contacts.site]
     costs += 7 * hanging * (1 + frames[:, 2, 1])  # fingers down, for the arm to hang as well
-    return frames @ own[contacts.site], costs
+    return hands, costs
 
 
 def hangs_from(site: Site) -> bool:

@@ -174,7 +174,10 @@ class _Judge:
         centres = move.centres(np.array([move.start.pose, move.end.pose]).T[:, None, None])[0]
         self._ends = centres[:, self._exposed]
         self._end_room = self._room(self._ends)
-        self._end_gaps = spheres.gaps(centres).min(axis=-1, keepdims=True)
+        gaps = spheres.gaps(centres)
+        self._end_gaps = gaps.min(axis=-1, keepdims=True)
+        sunk = (spheres.of("hand") & own_arm)[spheres.probes] & (self._end_gaps.ravel() < 0)
+        self._sunk = sunk, centres[:, spheres.probes[sunk]], gaps[sunk]
 
     def _room(self, centres: Array) -> Array:
         distances = clearances(self._move.obstacles, centres, self._radii + _MOST_WANTED_M)
@@ -186,18 +189,24 @@ class _Judge:
 
     def _expected_room(self, centres: Array) -> Array:
         """What touches at an end cannot be asked to keep its distance until it has left."""
-        x, y, z = centres[:, :, :1, :, :, None] - self._ends[..., None, :]
-        rising = np.minimum(self._end_room, 0.015)[..., None, :] + 0.2 * np.sqrt(
-            x * x + y * y + z * z
-        )
-        return np.minimum(rising[..., 0], rising[..., 1])
+        return _rising(centres, self._ends, np.minimum(self._end_room, 0.015))
+
+    def _expected_gaps(self, centres: Array) -> Array:
+        """Fingers that are open for a grip seem to be in the thigh at rest, but only there."""
+        sunk, ends, gaps = self._sunk
+        if not sunk.any():
+            return self._end_gaps
+        expected = np.tile(self._end_gaps, (1, 1, *centres.shape[3:]))
+        own = centres[:, self._move.bulk.spheres.probes[sunk]]
+        expected[sunk] = np.minimum(_rising(own, ends, gaps), 0.012)
+        return expected
 
     def __call__(self, values: Array) -> tuple[Array, Array]:
         move = self._move
         centres, arm = move.centres(values)
         exposed = centres[:, self._exposed]
         wanted = np.minimum(self._expected_room(exposed) - 0.006, _MOST_WANTED_M)
-        apart = np.minimum(self._end_gaps - 0.006, 0.015)
+        apart = np.minimum(self._expected_gaps(centres) - 0.006, 0.015)
         rows = [
             _pressure(wanted, self._room(exposed)),
             _pressure(apart, move.bulk.spheres.gaps(centres)),
@@ -213,10 +222,18 @@ class _Judge:
         centres = self._move.centres(values)[0]
         exposed = centres[:, self._exposed]
         depths = (np.minimum(self._expected_room(exposed), 0.001) - self._room(exposed))[:, 0]
-        overlaps = np.minimum(self._end_gaps, 0) - self._move.bulk.spheres.gaps(centres) - 0.003
+        gaps = self._move.bulk.spheres.gaps(centres)
+        overlaps = np.minimum(self._expected_gaps(centres), 0) - gaps - 0.003
         deepest = np.take_along_axis(exposed[:, :, 0], depths.argmax(axis=0)[None, None], axis=1)
         depth = np.maximum(depths.max(axis=0), overlaps[:, 0].max(axis=0))
         return np.stack([depth, *deepest[:, 0]], axis=-1)
+
+
+def _rising(centres: Array, ends: Array, at_ends: Array) -> Array:
+    """A value that grows from what it is at each end, as a sphere gets farther from there."""
+    x, y, z = centres[:, :, :1, :, :, None] - ends[..., None, :]
+    rising = at_ends[..., None, :] + 0.2 * np.sqrt(x * x + y * y + z * z)
+    return np.minimum(rising[..., 0], rising[..., 1])
 
 
 def _pressure(wanted: Array, room: Array) -> Array:

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from synoptic.agent.hands import RELAXED, Side
+from synoptic.agent.hands import Side
 from synoptic.agent.planning.contacts import Contacts, find_contacts, handy_box
 from synoptic.agent.planning.grips import (
     Grips,
     digit_curls,
     find_palms,
-    hand_spheres,
     hindrances,
+    under_base,
     with_fingers,
 )
 from synoptic.agent.planning.reaches import Choices, Stage
@@ -23,7 +23,6 @@ from synoptic.agent.space.obstacles import Joints, Obstacles
 from synoptic.geometry.frames import Array, transform_points, unit
 from synoptic.geometry.topology import Mask
 from synoptic.sim.bearing import LIFT_M
-from synoptic.sim.instance import Instance
 from synoptic.sim.requests import Grasp, Operate, Request, Site, Touch, Transfer
 
 _EASIEST = 0.62  # the height for a hand, in heights
@@ -140,14 +139,6 @@ def _with_rolls(
     return replace(grips, costs=costs), np.concatenate(hands)
 
 
-def _under(situation: Situation, name: Side, grips: Grips, item: Instance) -> Array:
-    """A cost for each hand that reaches below a thing's base, and so could not set it down."""
-    spheres = hand_spheres(situation.body, name, RELAXED)
-    ups = (np.linalg.inv(item.to_world) @ grips.hands)[:, 2]
-    lowest_m = (ups[:, :3] @ spheres[:, :3].T + ups[:, 3:] - spheres[:, 3]).min(axis=1)
-    return 600 * np.maximum(item.obj.bounds[0, 2] + 0.01 - lowest_m, 0)
-
-
 def _pulled(contacts: Contacts, moves: Sequence[Array]) -> Mask:
     """Where a flat palm would have to draw the surface after it."""
     first = np.array([move[min(1, len(move) - 1)] for move in moves])[contacts.site]
@@ -198,7 +189,7 @@ def touch_choices(
     grips, hands = grips.only(possible), hands[possible]
     costs = grips.costs + hindered[possible]
     if (item := sites[0].instance) is not passing and situation.world.is_held(item):
-        costs += _under(situation, name, grips, item)
+        costs += under_base(body, name, grips, item)
     follow = follow_sites(coming) if stages else ()
     return Choices(
         hands,

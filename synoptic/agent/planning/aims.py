@@ -51,7 +51,8 @@ def place_choices(situation: Situation, request: Place) -> Choices:
     spins = _turns(np.tile(UP, (_COUNT, 1)), rng.uniform(0, math.tau, _COUNT))
     hands = chosen @ spins @ np.linalg.inv(request.held.to_world) @ situation.hand(side)
     hands[:, 2, 3] += 0.0005
-    costs = rng.uniform(0, 0.4, _COUNT) + _crowding(situation, side, hands, obstacles)
+    costs = _crowding(situation, side, hands, obstacles, letting_go=True)
+    costs += rng.uniform(0, 0.4, _COUNT)
     return _choices(situation, side, hands, costs, chosen[:, :3, 2], obstacles)
 
 
@@ -188,11 +189,19 @@ def _choices(
 
 
 def _crowding(
-    situation: Situation, side: int, hands: Array, obstacles: Obstacles, margin_m: float = -0.005
+    situation: Situation,
+    side: int,
+    hands: Array,
+    obstacles: Obstacles,
+    margin_m: float = -0.005,
+    letting_go: bool = False,
 ) -> Array:
     """A cost for each hand that, with its load, would be inside something."""
-    arm = situation.motor.arms[side]
-    spheres = hand_spheres(situation.body, arm.name, arm.curl)
+    arm, hold = situation.motor.arms[side], situation.holds.get(side)
+    curls = [arm.curl]
+    if letting_go and hold and hold.curls is not None:
+        curls += [hold.curls[0], hold.curls[len(hold.curls) // 3]]
+    spheres = np.vstack([hand_spheres(situation.body, arm.name, curl) for curl in curls])
     spheres[:, 3] += max(-margin_m - 0.001, 0)  # the load may touch things, but not the hand
     spheres = np.vstack([spheres, situation.load(side)])
     points, radii = spheres[:, :3], spheres[:, 3]

@@ -51,6 +51,7 @@ _TRUNK = (  # bone, height above its origin, half width, radius
 _STANDING = (  # where the body will be when it straightens up and steps: out, ahead, up, radius
     ("overhead", 0.0, 0.0, 0.94, 0.06),
     ("overhead", 0.0, 0.0, 0.76, 0.06),
+    ("upright", 0.11, 0.0, 0.78, 0.032),
     ("upright", 0.03, 0.0, 0.62, 0.06),
     ("upright", 0.04, 0.0, 0.52, 0.06),
     ("upright", 0.16, 0.0, 0.49, 0.025),

@@ -120,7 +120,8 @@ def _rests_clear(task: Task, found: Found) -> bool:
         return True
     for moment in {0, len(found.postures) - 1}:
         root, walker = found.postures[moment, :3], Walker(task.bulk, task.obstacles.at([moment]))
-        if (level := walker.resting_duck(root)) and walker.depths(root[None], level).max() > 0:
+        level, arrives = walker.resting_duck(root), not moment and (root != task.now[:3]).any()
+        if (level or arrives) and walker.depths(root[None], level).max() > 0:
             return False
     return True
 

@@ -75,7 +75,7 @@ def _panelled(half_m: float, top_m: float, y: float, material: Material) -> list
 
 
 def _start(name: str) -> Draft:
-    draft = Draft(SynopticObject(name, size=100, mass_kg=30))
+    draft = Draft(SynopticObject(name, "Lets people through.", size=100, mass_kg=30))
     templates.apply_template(draft, templates.load_template("door"))
     return draft
 

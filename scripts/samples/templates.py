@@ -98,7 +98,7 @@ def _skip_first_step_if(draft: Draft, action: Action, guard: str) -> None:
 
 
 def door() -> SynopticObject:
-    draft = _start("Door", "Lets people through.")
+    draft = _start("Door", "Opens and closes.")
     open_door, _, _ = _opening(draft, "Door", "Leaf", with_knob=True)
     draft.update(open_door, clears="role_leaf")
     return draft.obj

@@ -1,5 +1,6 @@
 """Why a trial failed, in a form that can be grouped and pointed at."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -28,6 +29,17 @@ _FAULTS = {
     "foot_slide": ("foot-slide", "slides {amount} while it is planted"),
     "stretch": ("bone-stretch", "changes length by {amount}"),
     "turn_speed": ("too-fast", "turns at {amount}"),
+}
+_PLAIN_WORDS = {
+    r"thumb \w+": "thumb",
+    "proximal|intermediate|distal": "finger",
+    "lower arm": "forearm",
+    "upper leg": "thigh",
+    "lower leg": "shin",
+    "upper chest": "chest",
+    "spine": "waist",
+    "hips": "hip",
+    "toes": "foot",
 }
 
 
@@ -97,5 +109,8 @@ def _point_of(frame: Frame, reading: Reading) -> Vec3:
 
 
 def _spoken(bone: str) -> str:
-    """`LeftLowerArm` as `left lower arm`."""
-    return "".join(f" {c.lower()}" if c.isupper() else c for c in bone).strip()
+    """`LeftLowerArm` as `left forearm`."""
+    words = "".join(f" {c.lower()}" if c.isupper() else c for c in bone).strip()
+    for pattern, plain in _PLAIN_WORDS.items():
+        words = re.sub(pattern, plain, words)
+    return words

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from synoptic.checking.motion.scatter import scatter, thinned
 from synoptic.checking.problems import Fix, Problem
-from synoptic.geometry.boxes import area_vectors
+from synoptic.geometry.boxes import area_vectors, slab
 from synoptic.geometry.frames import Array, Vec3, rows, transform_points, translation, unit, vec3
 from synoptic.geometry.mesh import Mesh, Placed, triangle_areas
 from synoptic.geometry.rays import cast, mesh_box
@@ -227,12 +227,30 @@ def _problem(obj: SynopticObject, found: Collision, neighbours: Sequence[Neighbo
     ):
         fix = limiting(part, found.limit, found.clear_until)
     else:
-        flipped = flip_joint(draft := Draft(obj), part.id)
-        if not _collisions(draft.obj, flipped, neighbours):
-            fix = Fix(f"Open {part.name} the other way", partial(flip_joint, part_id=part.id))
-    advice = " Reduce the limit, or make room." if fix is None else ""
+        fix = next((f for f in _rehangings(obj, part) if _clears(obj, part, f, neighbours)), None)
+    advice = " Move the joint, reduce its limit, or make room." if fix is None else ""
     pose = ((part.id, found.clear_until),)
     return Problem("parts-collide", "error", message + advice, part.id, fix, found.point, pose)
+
+
+def _rehangings(obj: SynopticObject, part: Part) -> Iterator[Fix]:
+    """The other way, and then with the pin on each edge that is near it."""
+    yield Fix(f"Open {part.name} the other way", partial(flip_joint, part_id=part.id))
+    joint = part.joint
+    if joint is None or joint.type != "hinge" or not part.triangles:
+        return
+    axis, edges = unit(joint.axis), slab(joined(part.shapes)).edges
+    parallel = edges[np.abs(unit(edges[:, 1] - edges[:, 0]) @ axis) > 0.99]
+    shifts = np.cross(axis, np.cross(parallel[:, 0] - joint.point, axis))
+    for shift in sorted(shifts, key=np.linalg.norm)[:2]:
+        moved = replace(joint, point=vec3(joint.point + shift))
+        label = f"Move the hinge of {part.name} {100 * np.linalg.norm(shift):.0f} cm, to its corner"
+        yield Fix(label, partial(set_joint, part_id=part.id, joint=moved))
+
+
+def _clears(obj: SynopticObject, part: Part, fix: Fix, neighbours: Sequence[Neighbour]) -> bool:
+    fix.apply(draft := Draft(obj))
+    return not _collisions(draft.obj, draft.obj.get(Part, part.id), neighbours)
 
 
 def limiting(part: Part, old: float, new: float) -> Fix:

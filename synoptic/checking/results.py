@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from synoptic.checking.options import CheckOptions
 from synoptic.checking.problems import Problem
@@ -15,6 +16,7 @@ from synoptic.rehearsal.rehearsal import Surroundings
 PASS_MARK = 0.95
 _Z = 1.959964  # for 95% confidence
 _BAND_M = 0.05
+_WIDEST_GAP_M = 0.25
 _FEWEST_IN_A_RANGE = 4  # fewer passes in a row may be luck
 
 _TITLES = {
@@ -171,6 +173,13 @@ class ActionResult:
                 if rate.ok and so_far.ok and so_far.trials >= _FEWEST_IN_A_RANGE:
                     ranges.append((heights[first], height_m))
         return max(ranges, key=lambda ends: ends[1] - ends[0], default=None)
+
+    @property
+    def heights_skipped(self) -> tuple[float, float] | None:
+        """The widest gap between tried heights, if it is too wide to take on trust."""
+        heights = sorted(trial.body.height_m for trial in self.trials)
+        gaps = [ends for ends in pairwise(heights) if ends[1] - ends[0] > _WIDEST_GAP_M]
+        return max(gaps, key=lambda ends: ends[1] - ends[0], default=None)
 
     @property
     def served_text(self) -> str:

@@ -43,6 +43,12 @@ def check(
     jobs = [(action.id, seed) for action in actions for seed in options.seeds]
     trials = run_jobs(case, jobs, workers, progress, notes)
     results = by_action(actions, trials)
+    notes += [
+        f"Nobody between {gap[0]:.2f} and {gap[1]:.2f} m tried '{result.name}'. "
+        "Run more trials to be sure of those heights."
+        for result in results
+        if (gap := result.heights_skipped)
+    ]
     return Report(case.obj, options, tuple(problems), results, tuple(notes), surroundings)
 
 

@@ -16,7 +16,7 @@ from synoptic.checking.trial import Spot, Trial
 from synoptic.geometry.frames import Array, unit
 from synoptic.geometry.hulls import hull, principal_axes
 from synoptic.geometry.regions import polygons_of, region_of
-from synoptic.model import Draft, Part, Patch, Surface, Sweep, SynopticObject
+from synoptic.model import Draft, Part, Patch, Slot, Surface, Sweep, SynopticObject
 from synoptic.model.edits.roles import bind
 from synoptic.model.edits.surfaces import floor_patches, is_closed, set_patches
 from synoptic.rigging.derive import derive_sweep
@@ -25,6 +25,7 @@ _ROUND_A_GOOD_SPOT_M = 0.15
 _ROUND_A_BAD_SPOT_M = 0.35
 _LEAST_FLOOR_M2 = 0.02
 _HALF_A_HAND_M = 0.04
+_LEAST_KEPT = 0.15  # of a touch surface
 _LIMIT_SHARES = (0.85, 0.7, 0.55)
 
 
@@ -55,7 +56,8 @@ def suggestions(report: Report) -> Iterator[list[Fix]]:
     for surface in obj.surfaces:
         touch = surface.kind == "interaction"
         good = _on(surface, [s for t in passed for s in (t.grips if touch else t.stands)])
-        bad = _on(surface, [t.grip if touch else t.stand for t in failed])
+        suspects = [t for t in failed if not (touch and _blames_another(obj, t, surface))]
+        bad = _on(surface, [t.grip if touch else t.stand for t in suspects])
         if touch and len(bad):
             yield list(_drops(surface, good, bad))
         elif not touch and len(bad):
@@ -76,6 +78,12 @@ def _all_of(draft: Draft[SynopticObject], fixes: Sequence[Fix]) -> None:
 
 def _on(surface: Surface, spots: Sequence[Spot | None]) -> Array:
     return np.reshape([s.point for s in spots if s and s.surface == surface.id], (-1, 3))
+
+
+def _blames_another(obj: SynopticObject, trial: Trial, surface: Surface) -> bool:
+    """A shelf that cannot be reached says nothing of the handle that was held before it."""
+    blamed = obj.by_id.get(trial.cause.subject) if trial.cause else None
+    return isinstance(blamed, Slot | Surface) and blamed is not surface
 
 
 def _movers_at_fault(obj: SynopticObject, failed: Sequence[Trial]) -> list[Part]:
@@ -131,7 +139,7 @@ def _drops(surface: Surface, good: Array, bad: Array) -> Iterator[Fix]:
             elif len(fine):
                 patches += _cut(patch, *_divide(patch, fine, faulty, margin_m))
         share = sum(patch.area for patch in patches) / surface.area
-        if 0.02 < share < 0.999:
+        if _LEAST_KEPT < share < 0.999:
             label = f"Drop the bad part of {surface.name} ({1 - share:.0%} of it)"
             yield Fix(label, partial(set_patches, surface_id=surface.id, patches=patches))
 

@@ -159,6 +159,13 @@ def door_opens_inward(draft):
     flip_joint(draft, named(draft, Part, "Door").id)
 
 
+@spoils("fridge", "open", "parts-collide", "Move the hinge of Door")
+def hinge_far_in_from_the_edge(draft):
+    door = named(draft, Part, "Door")
+    x, y, z = door.joint.point
+    draft.update(door, joint=replace(door.joint, point=(0.45 * x, y, z)))
+
+
 @spoils("drawers", "open", "limits-reversed", "Swap")
 def reversed_limits(draft):
     drawer = bound(draft, Part, "Drawer")

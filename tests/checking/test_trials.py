@@ -1,3 +1,4 @@
+import dataclasses
 import itertools
 from collections import Counter
 
@@ -150,6 +151,29 @@ def test_the_heights_served_end_where_the_failures_begin():
     assert result.heights_served == (1.5, 1.9)
     assert [band.rate.share for band in result.bands][::5] == [0, 0, 1, 0]
     assert ActionResult("open", "open", (made_up(passed=False),)).heights_served is None
+
+
+def test_it_says_which_heights_too_few_trials_leave_out():
+    report = check(sample("lamp"), CheckOptions(2, heights_m=(1.3, 1.9), actions=("turn on",)))
+    assert [note[:36] for note in report.notes] == ["Nobody between 1.30 and 1.90 m tried"]
+    covered = tuple(made_up(height) for height in (1.3, 1.5, 1.7, 1.9))
+    assert ActionResult("open", "open", covered).heights_skipped is None
+
+
+def test_a_failure_at_a_shelf_does_not_cut_down_the_handle():
+    fridge = sample("fridge")
+    good = made_up(grip=(-0.3, -0.42, 0.88))
+    bad = made_up(passed=False, grip=(-0.3, -0.42, 1.2))
+
+    def drops(subject):
+        failed = dataclasses.replace(bad, cause=Cause("no-room", "No room.", 9, subject=subject))
+        report = Report(
+            fridge, CheckOptions(2), (), (ActionResult("open", "open", (good, failed)),)
+        )
+        return any(fix.label.startswith("Drop") for fixes in suggestions(report) for fix in fixes)
+
+    assert drops(bad.grip.surface)
+    assert not drops(fridge.slots[0].id)
 
 
 def test_heat_lies_where_trials_passed_and_failed():

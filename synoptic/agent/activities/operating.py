@@ -207,7 +207,8 @@ def _explain(situation: Situation, request: Operate, found: Found) -> Failure:
     cramped = found.worst in (Fault.OBJECT, Fault.SELF)
     why = "there is no room for its body" if cramped else "its arm cannot follow"
     sentence = (
-        f"A {situation.body.height_m:.2f} m agent can move {request.part.name} only {done} of "
-        f"{whole}; then {why}. Narrow the joint's limits, or move the handle."
+        f"A {situation.body.height_m:.2f} m agent finds no way to move {request.part.name} all "
+        f"{whole}: its best try gets to {done}, and then {why}. Narrow the joint's limits, or move "
+        "the handle."
     )
     return Failure("no-room" if cramped else "out-of-reach", sentence, (request.part.id,))

@@ -4,6 +4,10 @@ import secrets
 
 from PySide6.QtCore import QObject, Signal
 
+from synoptic.sim.actor import TICK_S
+
+_LONGEST_FRAME_S = 0.25  # a slow computer plays slowly rather than jump
+
 
 class Playback(QObject):
     changed = Signal()  # what is to be played, or whether it is playing
@@ -14,6 +18,7 @@ class Playback(QObject):
         self.tick = 0
         self.speed = 1.0
         self.playing = False
+        self._owed_ticks = 0.0
 
     @property
     def active(self) -> bool:
@@ -46,3 +51,9 @@ class Playback(QObject):
     def play_another_seed(self) -> None:
         self.set_seed((self.seed + 1 + secrets.randbelow(9998)) % 10_000)
         self.play()
+
+    def _ticks_due(self, elapsed_s: float) -> int:
+        """At the chosen speed. What is left of a tick is carried over to the next call."""
+        self._owed_ticks += min(elapsed_s, _LONGEST_FRAME_S) * self.speed / TICK_S
+        ticks, self._owed_ticks = int(self._owed_ticks), self._owed_ticks % 1
+        return ticks

@@ -19,11 +19,9 @@ from synoptic.model import Action, State, SynopticObject
 from synoptic.progress import Progress
 from synoptic.rehearsal.openings import showpiece, with_lead_in
 from synoptic.rehearsal.rehearsal import Plan, Recording, record
-from synoptic.sim.actor import TICK_S
 from synoptic.sim.trace import Event
 
 _NO_ACTION_S = 10.0
-_LONGEST_FRAME_S = 0.25  # a slow computer plays slowly rather than skip whole steps
 
 
 @dataclass(eq=False)
@@ -51,7 +49,6 @@ class Player(Playback):
         self._coming: _Simulation | None = None
         self._simulated: SynopticObject | None = None
         self._one_step = False
-        self._owed_ticks = 0.0
         self._last_beat_s = 0.0
         self._joints = workspace.joints
         self._beats = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
@@ -231,7 +228,7 @@ class Player(Playback):
 
     def _beat(self) -> None:
         now_s = time.monotonic()
-        elapsed_s, self._last_beat_s = min(now_s - self._last_beat_s, _LONGEST_FRAME_S), now_s
+        elapsed_s, self._last_beat_s = now_s - self._last_beat_s, now_s
         if self._coming and self._coming.broke:  # its job reports why
             self.reset()
         self._adopt_when_ready()
@@ -239,9 +236,7 @@ class Player(Playback):
             return
         take.catch_up()
         if self.playing:
-            self._owed_ticks += elapsed_s * self.speed / TICK_S
-            ticks, self._owed_ticks = int(self._owed_ticks), self._owed_ticks % 1
-            self._advance(take, min(self.tick + ticks, take.last_tick))
+            self._advance(take, min(self.tick + self._ticks_due(elapsed_s), take.last_tick))
         self._show()
         if take.complete and not self.playing:
             self._beats.stop()

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QMenu, QToolButton
 
 from editor import theme
 from editor.command import Command
-from editor.household.commands import SKIPS
 from editor.preview import commands
 from editor.preview.transport import Transport
 from editor.scene.runner import Runner
+from editor.scene.skips import SKIPS
 from editor.widgets.quantity import QuantityEdit
 from editor.widgets.text import ElidedLabel, plain_label
 

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from editor.household import runs
 from editor.safety.documents import write_document
+from editor.scene import runs
 from editor.scene.arranging import relink_file
 from editor.scene.workspace import SceneWorkspace, read_cast
 from editor.shell import dialogs, reading

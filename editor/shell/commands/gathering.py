@@ -7,11 +7,11 @@ from editor.autorig import panel as auto_rig
 from editor.checking import panel as checking
 from editor.command import Command, only_for
 from editor.graph import panel as graph
-from editor.household.commands import SKIPS
 from editor.household.surveying import FOLLOW
 from editor.panels import problems, templates
 from editor.preview import commands as preview
 from editor.scene import commands as scene
+from editor.scene.skips import SKIPS
 from editor.scene.transport import RESTART
 from editor.shell.commands import edit_menu, tools_menu, window_menu
 from editor.shell.object_tab import ObjectTab

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from editor.tools.drawing import circle
 from editor.tools.overlay import Color, polyline
-from editor.tools.parts.drawing import circle
 from synoptic.geometry.frames import FRONT, UP, Array, rotation, transform_points, translation
 from synoptic.model import Placement, Scene, Stop
 from synoptic.model.machines import Action

@@ -7,9 +7,10 @@ from typing import get_args
 
 import numpy as np
 
+from editor.tools.drawing import WHITE, arrowhead, dot, label
 from editor.tools.overlay import HIGHLIGHT, Color, Drawing, Lines, Triangles, faded
-from editor.tools.parts.drawing import WHITE, arrowhead, dot, label
-from editor.tools.parts.picking import in_front, patch_mesh
+from editor.tools.parts.picking import patch_mesh
+from editor.tools.pointing import in_front
 from editor.tools.tool import Button, Choice, Option, Pointer, Tool
 from editor.workspace import Workspace
 from synoptic.agent.mannequin.lone_hand import LoneHand, hand_on

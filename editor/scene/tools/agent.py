@@ -12,7 +12,7 @@ from editor.scene.tools.picking import ground_under, on_plane
 from editor.scene.tools.snapping import on_grid
 from editor.scene.workspace import SceneWorkspace
 from editor.tools.overlay import Drawing, Lines
-from editor.tools.parts.picking import has_moved
+from editor.tools.pointing import has_moved
 from editor.tools.tool import Number, Option, Pointer
 from synoptic.agent.body import MAX_HEIGHT_M, MIN_HEIGHT_M
 from synoptic.geometry.frames import UP, Array

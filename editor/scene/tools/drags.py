@@ -22,8 +22,8 @@ from editor.scene.tools.picking import ground_under, on_plane
 from editor.scene.tools.route import stop_under
 from editor.scene.tools.snapping import grid_around, on_grid, snap_in_plan
 from editor.scene.workspace import SceneWorkspace
+from editor.tools.drawing import label
 from editor.tools.overlay import Drawing
-from editor.tools.parts.drawing import label
 from editor.tools.tool import Pointer
 from synoptic.geometry.frames import UP, Array, rotation, translation, vec3
 from synoptic.model import Agent, Draft, Entity, Floor, Placement, Route, Scene, Wall

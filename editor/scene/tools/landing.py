@@ -11,7 +11,7 @@ from editor.scene.arranging import turned, yaw_of
 from editor.scene.tools.picking import Struck, solid_under
 from editor.scene.tools.snapping import is_snapping, on_grid
 from editor.scene.workspace import SceneWorkspace
-from editor.tools.parts.picking import pixels_to_points
+from editor.tools.pointing import pixels_to_points
 from editor.tools.tool import Pointer
 from synoptic.geometry.distances import distances_to_segments
 from synoptic.geometry.frames import UP, Array, rotation, translation, unit, vec3

@@ -9,7 +9,7 @@ from editor.scene.arranging import anchors
 from editor.scene.marks import legs
 from editor.scene.sight import feet_of, meshes_of, sight_of
 from editor.scene.workspace import SceneWorkspace
-from editor.tools.parts.picking import GRAB_PX, in_front, pixels_to_points, pixels_to_segments
+from editor.tools.pointing import GRAB_PX, in_front, pixels_to_points, pixels_to_segments
 from editor.tools.tool import Pointer
 from synoptic.geometry.frames import UP, Array, Vec2, transform_points
 from synoptic.geometry.rays import pick

@@ -17,8 +17,8 @@ from editor.scene.tools.landing import (
 from editor.scene.tools.picking import ground_under
 from editor.scene.tools.snapping import on_grid
 from editor.scene.workspace import SceneWorkspace
+from editor.tools.drawing import GHOST, dot, label
 from editor.tools.overlay import Drawing, Lines, Triangles, faded, polyline
-from editor.tools.parts.drawing import GHOST, dot, label
 from editor.tools.tool import Button, Option, Pointer, Toggle
 from editor.viewport.markers import SLOT_COLOR
 from synoptic.geometry.boxes import Box

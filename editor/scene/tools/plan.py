@@ -12,10 +12,10 @@ from editor.scene.arranging import flat
 from editor.scene.tools.base import SceneTool
 from editor.scene.tools.snapping import Snap, grid_around, snap_in_plan
 from editor.scene.workspace import SceneWorkspace
+from editor.tools.drawing import GHOST, label
+from editor.tools.entry import Entry
 from editor.tools.overlay import Drawing, Lines, Triangles, faded, polyline
-from editor.tools.parts.drawing import GHOST, label
-from editor.tools.parts.entry import Entry
-from editor.tools.parts.picking import has_moved
+from editor.tools.pointing import has_moved
 from editor.tools.tool import Number, Option, Pointer, Toggle
 from synoptic.errors import EditError
 from synoptic.geometry.frames import UP, Array, unit

@@ -11,8 +11,8 @@ from editor.scene.tools.base import SceneTool
 from editor.scene.tools.picking import ground_under, solid_under, thing_under
 from editor.scene.tools.snapping import on_grid
 from editor.scene.workspace import SceneWorkspace
+from editor.tools.drawing import GHOST
 from editor.tools.overlay import Drawing, Label, Lines
-from editor.tools.parts.drawing import GHOST
 from editor.tools.tool import Choice, Option, Pointer
 from synoptic.geometry.frames import vec3
 from synoptic.geometry.view import View

@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-import numpy as np
-
 from editor.household.scores import explanation_at
 from editor.scene.tools.base import SceneTool
 from editor.scene.tools.drags import Drag, Handle, drag_of, handles_of
 from editor.scene.tools.picking import Struck, thing_under, within
 from editor.scene.workspace import SceneWorkspace
+from editor.tools.drawing import GHOST, WHITE, dot, screen_rectangle
 from editor.tools.overlay import HIGHLIGHT, Drawing, Label, Outline
-from editor.tools.parts.drawing import GHOST, WHITE, dot
-from editor.tools.parts.picking import GRAB_PX, has_moved, pixels_to_points
 from editor.tools.parts.select import SelectTool as ObjectSelectTool
+from editor.tools.pointing import grabbed_point, has_moved
 from editor.tools.tool import Pointer
 from synoptic.errors import EditError
 from synoptic.geometry.view import View
@@ -106,9 +104,7 @@ class SelectTool(SceneTool):
     def drawings(self, view: View) -> Sequence[Drawing]:
         start, now, hovered = self._start, self._now, self._hovered
         if self._boxing and start and now:
-            (left, top), (right, bottom) = start.pixel, now.pixel
-            box = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
-            return [Outline(box, GHOST, filled=True)]
+            return [Outline(screen_rectangle(start.pixel, now.pixel), GHOST, filled=True)]
         drawings = list(self._drag.drawings) if self._drag else []
         lit = self._handle_at(now) if now else None
         for handle in handles_of(self.workspace):
@@ -134,8 +130,8 @@ class SelectTool(SceneTool):
 
     def _handle_at(self, pointer: Pointer) -> Handle | None:
         handles = handles_of(self.workspace)
-        away_px = pixels_to_points(pointer, np.reshape([h.point for h in handles], (-1, 3)))
-        return handles[away_px.argmin()] if away_px.min(initial=np.inf) < GRAB_PX else None
+        index = grabbed_point(pointer, [handle.point for handle in handles])
+        return None if index is None else handles[index]
 
     def _begin(self, start: Pointer) -> None:
         """A floor is under most of the picture, so it moves only once it is selected."""

@@ -9,9 +9,9 @@ import numpy as np
 from editor.scene.arranging import anchors
 from editor.scene.tools.picking import on_plane
 from editor.scene.workspace import SceneWorkspace
+from editor.tools.drawing import GHOST, dot
 from editor.tools.overlay import Drawing, Lines, faded
-from editor.tools.parts.drawing import GHOST, dot
-from editor.tools.parts.picking import pixels_to_points, pixels_to_segments
+from editor.tools.pointing import pixels_to_points, pixels_to_segments
 from editor.tools.tool import Pointer
 from synoptic.geometry.distances import nearest_on_segments
 from synoptic.geometry.frames import Array, unit

@@ -8,9 +8,9 @@ from editor.scene.arranging import anchors, transform
 from editor.scene.tools.base import describe_selection
 from editor.scene.tools.select import SelectTool
 from editor.scene.workspace import SceneWorkspace
+from editor.tools.gizmo import Mode
+from editor.tools.gizmo_tool import GizmoTool
 from editor.tools.parts import transforms
-from editor.tools.parts.gizmo import Mode
-from editor.tools.parts.gizmo_tool import GizmoTool
 from editor.tools.tool import Pointer
 from synoptic.geometry.frames import UP, Array, rotation
 

@@ -7,20 +7,16 @@ from typing import Literal
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
+from editor.tools.drawing import screen_circle, screen_rectangle
 from editor.tools.overlay import Color, Drawing, Outline
-from synoptic.geometry.frames import Array, Vec2
+from editor.tools.pointing import CLICK_PX
+from synoptic.geometry.frames import Vec2
 from synoptic.geometry.selection import lasso, rectangle, stroke
 
 Shape = Literal["lasso", "rectangle", "polygon", "brush", "pick"]
 
-CLICK_PX = 4.0
 _CLOSING_PX = 9.0
 _STEP_PX = 1.5
-
-
-def circle(centre: Vec2, radius_px: float) -> Array:
-    turns = np.linspace(0, math.tau, 48, endpoint=False)
-    return centre + radius_px * np.column_stack([np.cos(turns), np.sin(turns)])
 
 
 @dataclass
@@ -62,12 +58,13 @@ class Gesture:
         if self.shape == "brush" or self.is_click:
             return []
         if self.shape == "rectangle":
-            (left, top), (right, bottom) = self.pixels[0], self.pixels[-1]
-            corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
-            return [Outline(np.array(corners), color, filled=True)]
+            corners = screen_rectangle(self.pixels[0], self.pixels[-1])
+            return [Outline(corners, color, filled=True)]
         if self.shape == "lasso":
             return [Outline(np.array(self.pixels), color, filled=True)]
         closing = pointer is not None and self.closes_at(pointer)
         path = self.pixels if pointer is None or closing else [*self.pixels, pointer]
-        start = Outline(circle(self.pixels[0], _CLOSING_PX if closing else 4), color, filled=True)
+        start = Outline(
+            screen_circle(self.pixels[0], _CLOSING_PX if closing else 4), color, filled=True
+        )
         return [Outline(np.array(path), color, closed=closing, filled=True), start]

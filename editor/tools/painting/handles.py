@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from editor.tools.parts.picking import nearest_on_line
+from editor.tools.pointing import nearest_on_line
 from editor.tools.tool import Pointer
 from synoptic.geometry.boxes import Box, face_axes, snap_to_axes
 from synoptic.geometry.frames import Array, translation

@@ -6,11 +6,12 @@ from typing import ClassVar, Literal
 
 from shapely.geometry.base import BaseGeometry
 
+from editor.tools.drawing import screen_circle
 from editor.tools.overlay import SURFACE_COLORS, Color, Drawing, Outline, faded
 from editor.tools.painting import options
 from editor.tools.painting.applying import Application, Outcome, active_surface, erasable
 from editor.tools.painting.commands import switch_exact
-from editor.tools.painting.gestures import Gesture, Shape, circle
+from editor.tools.painting.gestures import Gesture, Shape
 from editor.tools.painting.highlight import Highlight
 from editor.tools.painting.stage import Stage, edit_soon, is_heavy, is_ready, warm_up
 from editor.tools.painting.strokes import Ground, Stroke, likely_ground
@@ -82,7 +83,7 @@ class PaintTool(Tool):
         if self._gesture:
             drawings += self._gesture.drawings(pixel, self._color)
         if pixel and self.shape == "brush":
-            drawings.append(Outline(circle(pixel, self.radius_px), _PALE))
+            drawings.append(Outline(screen_circle(pixel, self.radius_px), _PALE))
         return drawings
 
     def activate(self) -> None:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from editor.tools.drawing import WHITE, dot
 from editor.tools.overlay import HIGHLIGHT, Drawing, Lines, Triangles, faded
 from editor.tools.painting.handles import Handle, body_handle, handles_of
 from editor.tools.painting.stage import PatchHit, Stage, is_ready, warm_up
-from editor.tools.parts.drawing import WHITE, dot
-from editor.tools.parts.picking import GRAB_PX, has_moved, pixels_to_points
+from editor.tools.pointing import grabbed_point, has_moved
 from editor.tools.tool import Button, Number, Option, Pointer, Tool
 from editor.workspace import Workspace
 from synoptic.errors import EditError
@@ -120,9 +120,8 @@ class PatchTool(Tool):
             return
         if current := self.current:
             surface, index = current
-            points = np.array([handle.point for handle in handles_of(surface.patches[index])])
-            distances = pixels_to_points(self._at_rest(pointer, surface), points)
-            self._hot = int(distances.argmin()) if distances.min() <= GRAB_PX else None
+            points = [handle.point for handle in handles_of(surface.patches[index])]
+            self._hot = grabbed_point(self._at_rest(pointer, surface), points)
         if self._hot is None and is_ready(self.workspace):
             stage = Stage.of(self.workspace)
             self._hovered = stage.patch_under(pointer.ray, stage.obj.surfaces)

@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
+from editor.tools.drawing import label
 from editor.tools.overlay import SURFACE_COLORS, Drawing, Triangles, faded
 from editor.tools.painting.applying import KIND_NAMES
 from editor.tools.painting.stage import FLOOR_REACH_M, Stage, warm_up
-from editor.tools.parts.drawing import label
-from editor.tools.parts.picking import has_moved
+from editor.tools.pointing import has_moved
 from editor.tools.tool import Choice, Number, Option, Pointer, Tool
 from editor.workspace import Workspace
 from synoptic.errors import EditError

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from editor.quantities import format_quantity
+from editor.tools.drawing import dot, label
+from editor.tools.entry import Entry
 from editor.tools.overlay import HIGHLIGHT, Drawing, Lines, Triangles, faded
-from editor.tools.parts.drawing import dot, label
-from editor.tools.parts.entry import Entry
-from editor.tools.parts.picking import hit_under, nearest_on_line
-from editor.tools.parts.survey import Survey
+from editor.tools.parts.picking import hit_under
+from editor.tools.parts.study import MeshStudy
+from editor.tools.pointing import nearest_on_line
 from editor.tools.tool import Choice, Number, Option, Pointer, Toggle, Tool
 from editor.workspace import Workspace
 from synoptic.errors import EditError
@@ -47,7 +48,7 @@ class BlockTool(Tool):
         self.shape = "box"
         self.snaps = True
         self.step_m = 0.01
-        self._survey = Survey(workspace, self.changed.emit, pieces=False)
+        self._study = MeshStudy(workspace, self.changed.emit, pieces=False)
         self._block: _Block | None = None
         self._hovered: _Block | None = None
         self._entry = Entry()
@@ -68,7 +69,7 @@ class BlockTool(Tool):
 
     def hover(self, pointer: Pointer | None) -> None:
         block = self._block
-        idle = block is None and self._survey.ready()
+        idle = block is None and self._study.ready()
         self._hovered = self._begun_at(pointer) if pointer and idle else None
         if block and block.height_m is not None and pointer and not self._entry:
             height_m = nearest_on_line(pointer, block.second @ block.axes, block.axes[2])

@@ -1,6 +1,6 @@
 """Telling at once of a joint that Check would object to, rather than minutes of work later."""
 
-from editor.tools.parts.survey import is_light
+from editor.tools.parts.study import is_light
 from editor.workspace import Workspace
 from synoptic.checking.problems import Problem
 from synoptic.model import Part

@@ -6,12 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from editor.quantities import QuantityError, format_quantity
+from editor.tools.drawing import GHOST, WHITE, dot, label, screen_rectangle
+from editor.tools.entry import Entry
 from editor.tools.overlay import HIGHLIGHT, Drawing, Lines, Outline, Triangles, faded
 from editor.tools.parts.cut_drawing import Face, face_between, loose_leaf
-from editor.tools.parts.drawing import GHOST, WHITE, dot, label
-from editor.tools.parts.entry import Entry
-from editor.tools.parts.picking import GRAB_PX, has_moved, nearest_on_line, pixels_to_points
-from editor.tools.parts.survey import Survey
+from editor.tools.parts.study import NOT_READY, MeshStudy
+from editor.tools.pointing import (
+    grabbed_point,
+    has_moved,
+    nearest_on_line,
+)
 from editor.tools.tool import Button, Choice, Number, Option, Pointer, Tool
 from editor.workspace import Workspace
 from synoptic.geometry.boxes import Box, face_axes, snap_to_axes
@@ -40,7 +44,7 @@ class CutTool(Tool):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.shape = "box"
-        self._survey = Survey(workspace, self.changed.emit)
+        self._study = MeshStudy(workspace, self.changed.emit)
         self._stroke: tuple[Pointer, Pointer] | None = None
         self._face: Face | None = None
         self._box: Box | None = None
@@ -81,13 +85,13 @@ class CutTool(Tool):
         return options
 
     def activate(self) -> None:
-        self._survey.ask_again()
+        self._study.ask_again()
 
     def hover(self, pointer: Pointer | None) -> None:
         self._lit = None
         if pointer and (handles := self._handles()):
-            off_px = pixels_to_points(pointer, np.array(list(handles.values())))
-            self._lit = list(handles)[int(np.argmin(off_px))] if off_px.min() < GRAB_PX else None
+            index = grabbed_point(pointer, list(handles.values()))
+            self._lit = None if index is None else list(handles)[index]
 
     def press(self, pointer: Pointer) -> None:
         self.hover(pointer)
@@ -105,7 +109,7 @@ class CutTool(Tool):
         ):
             start = self._stroke[0]
             self._stroke, self._is_plane = (start, pointer), self.shape == "plane"
-            face = face_between(self.workspace, start, pointer) if self._survey.ready() else None
+            face = face_between(self.workspace, start, pointer) if self._study.ready() else None
             draw = self._half if self._is_plane else Face.rectangle
             self._face, self._box = face, draw(face, start, pointer) if face else None
 
@@ -114,8 +118,8 @@ class CutTool(Tool):
         stroke, self._stroke, self._held = self._stroke, None, None
         if stroke is None or (stroke[0] is stroke[1] and self._box):
             return
-        if not self._survey.ready():
-            self._refuse("The mesh is still being studied. Try again when that is done.")
+        if not self._study.ready():
+            self._refuse(NOT_READY)
         elif stroke[0] is stroke[1]:
             self._refuse("A cut needs a drag: press at one corner and let go at the other.")
         elif self._face is None:
@@ -186,8 +190,7 @@ class CutTool(Tool):
         if face is None or box is None:
             if self._stroke is None:
                 return ()
-            (left, top), (right, bottom) = (pointer.pixel for pointer in self._stroke)
-            corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+            corners = screen_rectangle(*(pointer.pixel for pointer in self._stroke))
             return [Outline(corners[::2] if self.shape == "plane" else corners, HIGHLIGHT)]
         if not (self._stroke or self._waiting()):
             return ()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from editor.tools.parts.picking import GRAB_PX
+from editor.tools.pointing import GRAB_PX
 from editor.tools.tool import Pointer
 from editor.workspace import Workspace
 from synoptic.geometry.boxes import Box, face_axes, snap_to_axes

@@ -5,13 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from editor.tools.parts.picking import (
-    GRAB_PX,
-    face_in_part,
-    hits_around,
-    pixels_to_points,
-    pixels_to_segments,
-)
+from editor.tools.parts.picking import face_in_part, hits_around
+from editor.tools.pointing import GRAB_PX, pixels_to_points, pixels_to_segments
 from editor.tools.tool import Pointer
 from editor.workspace import Workspace
 from synoptic.geometry.distances import nearest_on_segments

@@ -7,15 +7,16 @@ from typing import Literal
 import numpy as np
 
 from editor.quantities import QuantityError
+from editor.tools.drawing import GHOST, WHITE, dot, label, tinted
+from editor.tools.entry import Entry
 from editor.tools.overlay import HIGHLIGHT, Drawing, Lines, faded
 from editor.tools.parts.clashes import warn_of_clash
-from editor.tools.parts.drawing import GHOST, WHITE, dot, label, tinted
-from editor.tools.parts.entry import Entry
 from editor.tools.parts.hinge_picking import Proposal, Proposer
 from editor.tools.parts.joint_handles import UNITS, Grip, JointHandles
-from editor.tools.parts.picking import has_moved, hit_under
+from editor.tools.parts.picking import hit_under
 from editor.tools.parts.select import choose
-from editor.tools.parts.survey import Survey, is_light
+from editor.tools.parts.study import NOT_READY, MeshStudy, is_light
+from editor.tools.pointing import has_moved
 from editor.tools.tool import Button, Choice, Option, Pointer, Toggle, Tool
 from editor.workspace import Workspace
 from synoptic.errors import EditError
@@ -55,7 +56,7 @@ class JointTool(Tool):
         super().__init__(workspace)
         self.kind: JointType | Literal["auto"] = "auto"
         self.splits = True
-        self._survey = Survey(workspace, self.changed.emit)
+        self._study = MeshStudy(workspace, self.changed.emit)
         self._proposer = Proposer(workspace)
         self._proposal: Proposal | None = None
         self._lit: Grip | None = None
@@ -87,7 +88,7 @@ class JointTool(Tool):
         return options
 
     def activate(self) -> None:
-        self._survey.ask_again()
+        self._study.ask_again()
         self.workspace.selection_changed.connect(self._selection_changed)
 
     def deactivate(self) -> None:
@@ -205,7 +206,7 @@ class JointTool(Tool):
         return JointHandles(part.joint, Leaf.of(obj, part.id), self.workspace.motion(part.parent))
 
     def _propose(self, pointer: Pointer) -> Proposal | None:
-        if not self._survey.ready():
+        if not self._study.ready():
             return None
         kind = None if self.kind == "auto" else self.kind
         proposal = self._proposer.propose(pointer, kind, self.splits)
@@ -218,10 +219,8 @@ class JointTool(Tool):
         workspace, proposal = self.workspace, self._propose(pointer)
         self._proposal = None
         if proposal is None:
-            if not self._survey.ready():
-                workspace.refused.emit(
-                    "The mesh is still being studied. Try again when it is done."
-                )
+            if not self._study.ready():
+                workspace.refused.emit(NOT_READY)
             elif hit := hit_under(workspace, pointer):
                 part = workspace.obj.mover(hit.placed.part)
                 choose(workspace, part or workspace.obj.get(Part, hit.placed.part))

@@ -8,9 +8,15 @@ import numpy as np
 from msgspec.structs import replace
 
 from editor.quantities import format_quantity
+from editor.tools.drawing import GHOST, WHITE, arrowhead, dot, label, tinted
 from editor.tools.overlay import HIGHLIGHT, Drawing, Lines, Triangles, faded, polyline
-from editor.tools.parts.drawing import GHOST, WHITE, arrowhead, dot, label, tinted
-from editor.tools.parts.picking import GRAB_PX, angle_under, nearest_on_line, pixels_to_points
+from editor.tools.pointing import (
+    GRAB_PX,
+    angle_under,
+    grabbed_point,
+    nearest_on_line,
+    pixels_to_points,
+)
 from editor.tools.tool import Pointer, Unit
 from synoptic.errors import EditError
 from synoptic.geometry.boxes import snap_to_axes
@@ -51,8 +57,8 @@ class JointHandles:
 
     def grip_at(self, pointer: Pointer) -> Grip | None:
         places = self.places()
-        off_px = pixels_to_points(pointer, np.array(list(places.values())))
-        return list(places)[int(np.argmin(off_px))] if off_px.min() < GRAB_PX else None
+        index = grabbed_point(pointer, list(places.values()))
+        return None if index is None else list(places)[index]
 
     def value_under(self, pointer: Pointer, grip_at_rest: Array, last: float) -> float:
         """The joint's value that brings a point of the part, in the world, to the pointer."""

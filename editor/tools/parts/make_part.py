@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
+from editor.tools.drawing import screen_rectangle, tinted
 from editor.tools.overlay import HIGHLIGHT, Drawing, Outline, faded
-from editor.tools.parts.drawing import tinted
-from editor.tools.parts.picking import face_in_part, has_moved, hit_under, in_front
-from editor.tools.parts.survey import Survey
+from editor.tools.parts.picking import face_in_part, hit_under
+from editor.tools.parts.study import NOT_READY, MeshStudy
+from editor.tools.pointing import has_moved, in_front
 from editor.tools.tool import Choice, Option, Pointer, Tool
 from editor.workspace import Workspace
 from synoptic.geometry.frames import Array, Vec2, transform_points
@@ -30,7 +31,7 @@ class MakePartTool(Tool):
         super().__init__(workspace)
         self.takes = "fittings"
         self.outline = "box"
-        self._survey = Survey(workspace, self.changed.emit)
+        self._study = MeshStudy(workspace, self.changed.emit)
         self._hovered: tuple[str, Mesh] | None = None
         self._hovered_key: object = None
         self._start: Pointer | None = None
@@ -60,10 +61,10 @@ class MakePartTool(Tool):
         )
 
     def activate(self) -> None:
-        self._survey.ask_again()
+        self._study.ask_again()
 
     def hover(self, pointer: Pointer | None) -> None:
-        faces = self._clicked(pointer) if pointer and self._survey.ready() else {}
+        faces = self._clicked(pointer) if pointer and self._study.ready() else {}
         key = [(part_id, mask.tobytes(), self.workspace.obj) for part_id, mask in faces.items()]
         if key != self._hovered_key:
             self._hovered_key, self._hovered = key, None
@@ -86,8 +87,8 @@ class MakePartTool(Tool):
         self.cancel()
         self.hover(None)
         workspace = self.workspace
-        if not self._survey.ready():
-            workspace.refused.emit("The mesh is still being studied. Try again when that is done.")
+        if not self._study.ready():
+            workspace.refused.emit(NOT_READY)
             return
         faces = self._clicked(pointer) if outline is None else self._enclosed(pointer.view, outline)
         into = workspace.selected(Part)[-1:] if pointer.shift else []
@@ -123,8 +124,7 @@ class MakePartTool(Tool):
     def _outline(self) -> Array:
         if self.outline == "lasso":
             return np.array(self._path)
-        (left, top), (right, bottom) = self._path[0], self._path[-1]
-        return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+        return screen_rectangle(self._path[0], self._path[-1])
 
     def _clicked(self, pointer: Pointer) -> Faces:
         if (hit := hit_under(self.workspace, pointer)) is None:

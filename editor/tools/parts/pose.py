@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from editor.tools.drawing import GHOST, tinted
+from editor.tools.gizmo import Mode
+from editor.tools.gizmo_tool import GizmoTool
 from editor.tools.overlay import Drawing, Lines, faded
-from editor.tools.parts.drawing import GHOST, tinted
-from editor.tools.parts.gizmo import Mode
-from editor.tools.parts.gizmo_tool import GizmoTool
 from editor.tools.parts.picking import hit_under
 from editor.tools.parts.select import SelectTool
 from editor.tools.tool import Button, Option, Pointer

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from editor.tools.overlay import Drawing
-from editor.tools.parts.drawing import highlight
-from editor.tools.parts.picking import Thing, things_under
-from editor.tools.parts.survey import Survey
+from editor.tools.drawing import WHITE, dot, tinted
+from editor.tools.overlay import HIGHLIGHT, Drawing, Triangles, faded
+from editor.tools.parts.picking import Thing, rides_on, things_under
+from editor.tools.parts.study import MeshStudy
 from editor.tools.tool import Pointer, Tool
 from editor.workspace import Workspace
+from synoptic.geometry.frames import transform_points
 from synoptic.geometry.view import View
 from synoptic.model import Part, Role, Slot, Surface
+from synoptic.model.edits.parts import joined
 from synoptic.model.integrity import role_kind
 from synoptic.rigging.filling import needs_joint
 
@@ -38,7 +40,7 @@ class SelectTool(Tool):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._survey = Survey(workspace, self.changed.emit, pieces=False)
+        self._study = MeshStudy(workspace, self.changed.emit, pieces=False)
         self._hovered: str | None = None
 
     @property
@@ -50,7 +52,7 @@ class SelectTool(Tool):
         return "Click a part, surface or slot. Shift adds. Click again for what lies beneath."
 
     def hover(self, pointer: Pointer | None) -> None:
-        things = self._candidates(pointer) if pointer and self._survey.ready() else []
+        things = self._candidates(pointer) if pointer and self._study.ready() else []
         self._hovered = things[0].id if things else None
 
     def press(self, pointer: Pointer) -> None:
@@ -70,9 +72,18 @@ class SelectTool(Tool):
         thing = self.workspace.obj.by_id.get(self._hovered or "")
         if not isinstance(thing, Part | Surface | Slot) or thing.id in self.workspace.selection:
             return ()
-        return highlight(self.workspace, view, thing)
+        return _highlight(self.workspace, view, thing)
 
     def _candidates(self, pointer: Pointer) -> list[Thing]:
         things = things_under(self.workspace, pointer)
         role = self.workspace.obj.find(Role, self.workspace.pending_role)
         return [thing for thing in things if role and role_kind(thing) == role.kind] or things
+
+
+def _highlight(workspace: Workspace, view: View, thing: Thing) -> list[Drawing]:
+    to_world = workspace.motion(rides_on(thing))
+    if isinstance(thing, Part):
+        return [tinted(joined(thing.shapes), to_world, faded(HIGHLIGHT, 0.22))]
+    if isinstance(thing, Slot):
+        return dot(view, transform_points(to_world, thing.point), HIGHLIGHT, 14, filled=False)
+    return [Triangles(transform_points(to_world, thing.triangles), faded(WHITE, 0.3), on_top=True)]

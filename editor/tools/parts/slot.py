@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from editor.tools.drawing import circle, label
 from editor.tools.overlay import HIGHLIGHT, Drawing, Lines, faded, polyline
-from editor.tools.parts.drawing import circle, label
 from editor.tools.parts.picking import hit_under
-from editor.tools.parts.survey import Survey
+from editor.tools.parts.study import MeshStudy
 from editor.tools.tool import Option, Pointer, Toggle, Tool
 from editor.workspace import Workspace
 from synoptic.errors import EditError
@@ -37,7 +37,7 @@ class SlotTool(Tool):
         super().__init__(workspace)
         self._opened: _Opened | None = None
         self._opens_doors = True
-        self._survey = Survey(workspace, self.changed.emit, pieces=False)
+        self._study = MeshStudy(workspace, self.changed.emit, pieces=False)
         self._hovered: Place | None = None
 
     @property
@@ -77,7 +77,7 @@ class SlotTool(Tool):
 
     def hover(self, pointer: Pointer | None) -> None:
         try:
-            self._hovered = self._place(pointer) if pointer and self._survey.ready() else None
+            self._hovered = self._place(pointer) if pointer and self._study.ready() else None
         except EditError:
             self._hovered = None
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from editor.tools.parts.gizmo import Mode
-from editor.tools.parts.gizmo_tool import GizmoTool
+from editor.tools.gizmo import Mode
+from editor.tools.gizmo_tool import GizmoTool
 from editor.tools.parts.picking import Thing, rides_on, selected_things
 from editor.tools.parts.select import SelectTool
 from editor.workspace import Workspace

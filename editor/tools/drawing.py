@@ -1,4 +1,4 @@
-"""Shapes that several of these tools draw."""
+"""Shapes that several tools draw."""
 
 import math
 from functools import lru_cache
@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from editor.tools.overlay import (
-    HIGHLIGHT,
     Color,
     Drawing,
     Label,
@@ -17,14 +16,11 @@ from editor.tools.overlay import (
     faded,
     polyline,
 )
-from editor.tools.parts.picking import Thing, in_front, rides_on
-from editor.workspace import Workspace
+from editor.tools.pointing import in_front
 from synoptic.geometry.boxes import Box
-from synoptic.geometry.frames import Array, Rows, perpendiculars, rows, transform_points, unit
+from synoptic.geometry.frames import Array, Rows, Vec2, perpendiculars, rows, transform_points, unit
 from synoptic.geometry.mesh import Mesh
 from synoptic.geometry.view import View
-from synoptic.model import Part, Slot
-from synoptic.model.edits.parts import joined
 
 WHITE: Color = (1.0, 1.0, 1.0, 1.0)
 GHOST: Color = (0.45, 0.72, 1.0, 1.0)
@@ -44,15 +40,6 @@ def _tinted(mesh: Mesh, to_world: Rows, color: Color) -> Drawing:
     return Triangles(transform_points(to_world, mesh.vertices)[mesh.faces], color)
 
 
-def highlight(workspace: Workspace, view: View, thing: Thing) -> list[Drawing]:
-    to_world = workspace.motion(rides_on(thing))
-    if isinstance(thing, Part):
-        return [tinted(joined(thing.shapes), to_world, faded(HIGHLIGHT, 0.22))]
-    if isinstance(thing, Slot):
-        return dot(view, transform_points(to_world, thing.point), HIGHLIGHT, 14, filled=False)
-    return [Triangles(transform_points(to_world, thing.triangles), faded(WHITE, 0.3), on_top=True)]
-
-
 def dot(
     view: View, point: Array, color: Color, radius_px: float = 6, filled: bool = True
 ) -> list[Drawing]:
@@ -60,9 +47,7 @@ def dot(
     if not in_front(view, point):
         return []
     if not filled:
-        turns = np.linspace(0, math.tau, 24, endpoint=False)
-        ring = radius_px * np.column_stack([np.cos(turns), np.sin(turns)])
-        return [Outline(view.project(point) + ring, color)]
+        return [Outline(screen_circle(view.project(point), radius_px), color)]
     radius_m = radius_px * view.metres_per_pixel(point)
     rim = polyline(circle(point, view.forward, radius_m, 16))
     fan = np.concatenate([rim, np.broadcast_to(point, (len(rim), 1, 3))], axis=1)
@@ -87,3 +72,14 @@ def arrowhead(view: View, tip: Array, direction: Array, color: Color) -> Drawing
     rim = polyline(circle(tip - unit(direction) * length_m, direction, 0.35 * length_m, 12))
     cone = np.concatenate([rim, np.broadcast_to(tip, (len(rim), 1, 3))], axis=1)
     return Triangles(cone, color, on_top=True)
+
+
+def screen_circle(centre_px: ArrayLike, radius_px: float) -> Array:
+    turns = np.linspace(0, math.tau, 48, endpoint=False)
+    return np.asarray(centre_px) + radius_px * np.column_stack([np.cos(turns), np.sin(turns)])
+
+
+def screen_rectangle(one: Vec2, opposite: Vec2) -> Array:
+    """Its four corners, starting from the first."""
+    (left, top), (right, bottom) = one, opposite
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])

@@ -12,6 +12,7 @@ from synoptic.model.edits.parts import joined
 from synoptic.progress import Progress
 from synoptic.rigging.pieces import pieces_of
 
+NOT_READY = "The mesh is still being studied. Try again when that is done."
 _QUICK_TRIANGLES = 20_000
 _TRIANGLES_PER_PART = 400  # a part costs about as much, however simple it is
 _STUDIES: tuple[Callable[[Mesh], object], ...] = (pieces_of, feature_edges, slab, rays.prepare)
@@ -22,7 +23,7 @@ def is_light(obj: SynopticObject) -> bool:
     return sum(part.triangles + _TRIANGLES_PER_PART for part in obj.parts) <= _QUICK_TRIANGLES
 
 
-class Survey:
+class MeshStudy:
     """Builds ray trees and, for tools that need them, finds pieces and edges."""
 
     def __init__(

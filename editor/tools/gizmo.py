@@ -7,9 +7,9 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from editor.tools.drawing import WHITE, arrowhead, circle, dot
 from editor.tools.overlay import AXIS_COLORS, Color, Drawing, Lines, Triangles, faded, polyline
-from editor.tools.parts.drawing import WHITE, arrowhead, circle, dot
-from editor.tools.parts.picking import (
+from editor.tools.pointing import (
     GRAB_PX,
     angle_under,
     in_front,

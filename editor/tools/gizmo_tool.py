@@ -7,11 +7,11 @@ from typing import ClassVar
 import numpy as np
 
 from editor.quantities import format_quantity
+from editor.tools.drawing import label
+from editor.tools.entry import Entry
+from editor.tools.gizmo import UNITS, Gizmo, Handle, Mode
 from editor.tools.overlay import Drawing
-from editor.tools.parts.drawing import label
-from editor.tools.parts.entry import Entry
-from editor.tools.parts.gizmo import UNITS, Gizmo, Handle, Mode
-from editor.tools.parts.picking import has_moved
+from editor.tools.pointing import has_moved
 from editor.tools.tool import Number, Option, Pointer, Toggle, Tool
 from editor.workspace import W
 from synoptic.errors import SynopticError

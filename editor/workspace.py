@@ -11,7 +11,19 @@ from typing_extensions import TypeVar
 from synoptic.errors import SynopticError
 from synoptic.geometry.frames import Array
 from synoptic.geometry.mesh import Placed
-from synoptic.model import Document, Draft, Edit, Entity, Part, Role, Slot, Surface, SynopticObject
+from synoptic.model import (
+    Document,
+    Draft,
+    Edit,
+    Entity,
+    Part,
+    Perform,
+    Role,
+    Slot,
+    Surface,
+    SynopticObject,
+    Transition,
+)
 from synoptic.model.draft import C
 from synoptic.model.edits.arranging import rename_object
 from synoptic.model.edits.machines import remove, rename
@@ -203,7 +215,9 @@ class Workspace(BaseWorkspace[SynopticObject]):
         self.listed_path = ""  # showing as a list of steps, which closes up when one is deleted
 
     def rename(self, entity: Entity | None, name: str) -> None:
-        with self.edit(f"Rename {type(entity).__name__ if entity else 'Object'}") as draft:
+        kind = type(entity).__name__ if entity else "Object"
+        is_step = isinstance(entity, Transition) and isinstance(entity.trigger, Perform)
+        with self.edit(f"Rename {'Step' if is_step else kind}") as draft:
             if entity:
                 rename(draft, entity, name)
             else:

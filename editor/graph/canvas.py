@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QNativeGestureEvent, QPainter, QTransform, QWheelEvent
-from PySide6.QtWidgets import QFrame, QGraphicsView, QWidget
+from PySide6.QtWidgets import QFrame, QGraphicsView
 
 from editor.graph.boxes import Box
 from editor.graph.items import to_point
@@ -13,8 +13,8 @@ _WORLD = QRectF(-1e6, -1e6, 2e6, 2e6)
 
 
 class Canvas(QGraphicsView):
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.wandered = False  # the designer has panned or zoomed since the last fit
         self.setSceneRect(_WORLD)
         self.setFrameShape(QFrame.Shape.NoFrame)

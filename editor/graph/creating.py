@@ -5,10 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from editor.shell.dialogs import ask_file_to_read, file_filter
+from editor.shell.dialogs import ask_file_to_read
+from editor.shell.reading import OBJECTS_AND_MESHES
 from editor.workspace import Workspace
-from synoptic.formats.importing import MESH_SUFFIXES
-from synoptic.formats.native import SUFFIX
 from synoptic.formats.opening import open_object
 from synoptic.model import (
     Action,
@@ -78,8 +77,7 @@ def choose_object(
     parent: QWidget, workspace: Workspace, done: Callable[[SynopticObject], object]
 ) -> None:
     """Asks for a file and reads it away from the interface."""
-    kinds = file_filter("Objects and meshes", (SUFFIX, *MESH_SUFFIXES))
-    if path := ask_file_to_read(parent, "Choose the Prop’s Object", kinds):
+    if path := ask_file_to_read(parent, "Choose the Prop’s Object", OBJECTS_AND_MESHES):
         workspace.jobs.start(f"Open {path.name}", partial(open_object, path), done)
 
 

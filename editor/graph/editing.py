@@ -7,7 +7,7 @@ from editor.graph.captions import Line
 from editor.graph.diagram import Diagram
 from editor.graph.layout import leaf_size
 from editor.workspace import Workspace
-from synoptic.model import Draft, Entity, Machine, Perform, State, SynopticObject, Transition
+from synoptic.model import Draft, Machine, Perform, State, SynopticObject, Transition
 from synoptic.model.edits import actions, machines
 from synoptic.model.edits.fragments import Fragment, missing_props, paste_states
 from synoptic.model.edits.suggestions import likely_trigger
@@ -16,16 +16,9 @@ from synoptic.model.wording import reached_name
 _GRID = 4
 
 
-def kind_name(entity: Entity) -> str:
-    """For the names of undo steps."""
-    is_step = isinstance(entity, Transition) and isinstance(entity.trigger, Perform)
-    return "Step" if is_step else type(entity).__name__
-
-
 def rename(workspace: Workspace, entity_id: str, name: str) -> None:
     if entity := workspace.obj.by_id.get(entity_id):
-        with workspace.edit(f"Rename {kind_name(entity)}") as draft:
-            machines.rename(draft, entity, name)
+        workspace.rename(entity, name)
 
 
 def toggle_breakpoints(workspace: Workspace) -> None:

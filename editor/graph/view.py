@@ -24,7 +24,7 @@ from editor.graph.name_editor import NameEditor
 from editor.graph.tips import graph_tip
 from editor.widgets.text import as_tooltip
 from editor.workspace import Workspace
-from synoptic.model import Action, OnAction, State, Transition
+from synoptic.model import OnAction, State, Transition
 
 _SLACK_PX = 7
 _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
@@ -55,7 +55,7 @@ class GraphView(MachineView):
         """The action that an arrow names, or the path that a state runs."""
         match self.diagram.obj.by_id.get(entity_id):
             case Transition(trigger=OnAction(action=action_id)):
-                return self.diagram.obj.get(Action, action_id).id
+                return action_id
             case State(runs=runs):
                 return runs
         return None

@@ -6,13 +6,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from editor.graph.inspector.controls import SECONDS, add_title_row, scroll_to
 from editor.household.vocabulary import Vocabulary, vocabulary_of
 from editor.scene.panels.page import ScenePage
 from editor.widgets.binding import Binding
 from editor.widgets.quantity import QuantityEdit
+from editor.widgets.rows import add_title_row, scroll_to
 from editor.widgets.text import ElidedLabel, as_tooltip, plain_label
-from editor.widgets.times import add_hour_row, add_span_row
+from editor.widgets.times import SECONDS, add_hour_row, add_span_row
 from editor.widgets.words import add_word_row
 from synoptic.household.motives import key_of, motives_of
 from synoptic.model import Agent, Mind, Relationship, Scene, Visits
@@ -68,7 +68,7 @@ class MindRows:
         self._add_relationships(self._mind("Change Relationships").field("relationships"))
 
     def _mind(self, label: str) -> Binding:
-        return Binding(*self._page.both("mind", label)).otherwise(Mind())
+        return self._page.binding("mind", label).otherwise(Mind())
 
     def _known(self) -> Vocabulary:
         """What the objects speak of, and then what the people have."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Hashable
 
-from editor.graph.inspector.controls import add_title_row, scroll_to
 from editor.household.mind_rows import LEVELS
 from editor.household.motive_edits import put_motive, remove_motive, rename_motive
 from editor.scene.workspace import SceneWorkspace
 from editor.widgets.binding import Binding
 from editor.widgets.form import Form
+from editor.widgets.rows import add_title_row, scroll_to
 from editor.widgets.times import add_span_row
 from synoptic.household.motives import built_in_motives, key_of, motives_of
 from synoptic.model import Motive, Sign

@@ -12,6 +12,7 @@ from editor.preview.log import Log
 from editor.preview.player import Player
 from editor.preview.transport import ActionTransport
 from editor.preview.watch import Watch
+from editor.viewport.contents import box_corners
 from editor.viewport.widget import Viewport
 from editor.widgets.form import Form
 from editor.widgets.text import plain_label
@@ -146,6 +147,5 @@ class PreviewPanel(QWidget):
         joints = agent.bones[:, :3, 3]
         body = np.vstack([joints, joints + np.array([0, 0, 0.1 * agent.body.height_m])])
         if not self._viewport.shows(body):
-            corners = bounds(placed for pose in frame.objects for placed in pose.placed())
-            box = np.array(np.meshgrid(*corners.T)).reshape(3, -1).T
+            box = box_corners(bounds(placed for pose in frame.objects for placed in pose.placed()))
             self._viewport.frame_points(np.vstack([body, box]))

@@ -54,7 +54,7 @@ class DiskFile(QObject):
             self._watch.look_soon()
 
     def check(self) -> None:
-        if self._lock and self._lock.is_another_s:
+        if self._lock and self._lock.held_by_another:
             self._claim(tell=False)
         path, stamp = self._path, stamp_of(self._path)
         if path is None or stamp == self._seen:
@@ -86,7 +86,7 @@ class DiskFile(QObject):
 
     def _claim(self, force: bool = False, tell: bool = True) -> None:
         assert self._lock and self._path
-        if self._lock.take(force) or not self._lock.is_another_s:
+        if self._lock.take(force) or not self._lock.held_by_another:
             self.sharing_banner.hide()
         elif tell:
             host = self._lock.other_computer

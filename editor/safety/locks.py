@@ -15,14 +15,14 @@ class Lock:
         if self._file.isLocked() or self._file.tryLock(0):
             return True
         # Qt goes by the process id, which may have been reused. Removal fails while it is held.
-        may_be_stale = self.is_another_s and (force or not self.other_computer)
+        may_be_stale = self.held_by_another and (force or not self.other_computer)
         return may_be_stale and self._file.removeStaleLockFile() and self._file.tryLock(0)
 
     def release(self) -> None:
         self._file.unlock()
 
     @property
-    def is_another_s(self) -> bool:
+    def held_by_another(self) -> bool:
         """As `take` last found it."""
         return self._file.error() == QLockFile.LockError.LockFailedError
 

@@ -131,7 +131,10 @@ class SceneWorkspace(BaseWorkspace[Scene]):
             scene = replace(scene, placements=(*scene.placements, Placement("_", "", self.placing)))
         self._loading = True
         self.jobs.start(
-            "", lambda progress: read_cast(scene, known, progress), self._take_cast, self._read
+            "",
+            lambda progress: read_cast(scene, known, progress),
+            self._take_cast,
+            self._reading_ended,
         )
 
     def rename(self, entity: Entity | None, name: str) -> None:
@@ -155,7 +158,7 @@ class SceneWorkspace(BaseWorkspace[Scene]):
             self.cast_changed.emit()
             self.view_changed.emit()
 
-    def _read(self, _went_well: bool) -> None:
+    def _reading_ended(self, _went_well: bool) -> None:
         self._loading, again, self._load_again = False, self._load_again, False
         if again:
             self.read_objects()

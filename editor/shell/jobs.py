@@ -14,6 +14,8 @@ from synoptic.progress import Progress
 T = TypeVar("T")
 Failed = Callable[[str], object]
 
+_PATIENCE_S = 2.0  # when shutting down, for work that writes nothing
+
 
 @dataclass(eq=False)
 class Job:
@@ -86,10 +88,10 @@ class JobRunner(QObject):
             if job.writes and thread.is_alive():
                 thread.join()
 
-    def shut_down(self, patience_s: float = 2.0) -> None:
+    def shut_down(self) -> None:
         for job in self.running:
             job.cancelled = not job.writes
-        deadline_s = time.monotonic() + patience_s
+        deadline_s = time.monotonic() + _PATIENCE_S
         for job, thread in self._threads.items():
             thread.join(None if job.writes else max(deadline_s - time.monotonic(), 0))
             job.cancelled = True

@@ -1,7 +1,5 @@
 """The pages of docs/, in a window that can stay open beside the work."""
 
-from pathlib import Path
-
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
@@ -72,10 +70,10 @@ class _Pages(QTextBrowser):
             block = block.next()
 
 
-def show_page(parent: QWidget, page: Path = TUTORIAL) -> None:
+def show_tutorial(parent: QWidget) -> None:
     manual = parent.findChild(Manual) or Manual(parent)
     manual.show()
-    manual.pages.setSource(QUrl.fromLocalFile(page))
+    manual.pages.setSource(QUrl.fromLocalFile(TUTORIAL))
     manual.raise_()
     manual.activateWindow()
 
@@ -84,7 +82,7 @@ SHOW_TUTORIAL: Command[QWidget] = Command(
     "tutorial",
     "Tutorial",
     "Help",
-    show_page,
+    show_tutorial,
     icon="mdi6.school-outline",
     tip="Ten minutes from a static mesh to a working fridge",
     enabled=lambda _: TUTORIAL.is_file(),

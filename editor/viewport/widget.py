@@ -82,7 +82,7 @@ class Viewport(QWidget):
 
         self.gizmo.moved.connect(self.set_camera)
         self.canvas.faulted.connect(self._show_fault, Qt.ConnectionType.QueuedConnection)
-        self._arrivals.arrived.connect(self._something_arrived, Qt.ConnectionType.QueuedConnection)
+        self._arrivals.arrived.connect(self._redraw, Qt.ConnectionType.QueuedConnection)
         preferences.changed.connect(self._preferences_changed)
         workspace.changed.connect(self.refresh)
         workspace.selection_changed.connect(self.refresh)
@@ -214,14 +214,14 @@ class Viewport(QWidget):
             self.canvas.update()
         self.refresh_drawings()
 
-    def _something_arrived(self) -> None:
+    def _redraw(self) -> None:
         self.refresh()
         self.canvas.update()
 
     def _preferences_changed(self) -> None:
         if isValid(self):
             self.preferences = preferences.load()
-            self._something_arrived()
+            self._redraw()
 
     def _picture(self) -> Picture:
         return Picture(

@@ -33,8 +33,8 @@ class Form(QWidget):
     refused change springs back. While a row's `visible` is false its getter is not called.
     """
 
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self._rows: list[_Row] = []
         self._reshape: Callable[[], None] = lambda: None
         self._grid = QGridLayout()
@@ -211,13 +211,12 @@ class Form(QWidget):
         get: Callable[[], float],
         set: Setter,
         *,
-        live: bool = False,
         tip: str = "",
         visible: When = None,
     ) -> Slider:
-        """A share from 0 to 1. It is set once for each drag, or all the way along if `live`."""
+        """A share from 0 to 1. It is set once for each drag."""
         slider = Slider()
-        (slider.moved if live else slider.committed).connect(self.then_refresh(set))
+        slider.committed.connect(self.then_refresh(set))
         return self.row(label, slider, lambda: slider.set_share(get()), tip=tip, visible=visible)
 
     def button(
@@ -226,7 +225,6 @@ class Form(QWidget):
         press: Callable[[], object],
         *,
         icon: str = "",
-        enabled: When = None,
         tip: str = "",
         visible: When = None,
     ) -> QPushButton:
@@ -236,11 +234,7 @@ class Form(QWidget):
         if icon:
             button.setIcon(theme.icon(icon))
         button.clicked[bool].connect(self.then_refresh(lambda _: press()))  # type: ignore[index]
-
-        def show() -> None:
-            button.setEnabled(enabled is None or bool(enabled()))
-
-        return self.row("", button, show, tip=tip, visible=visible)
+        return self.row("", button, tip=tip, visible=visible)
 
     def then_refresh(self, setter: Setter) -> Callable[[Any], None]:
         def commit(value: Any) -> None:

@@ -41,9 +41,8 @@ class QuantityEdit(TextEdit):
         optional: bool = False,
         *,
         whole: bool = False,
-        parent: QWidget | None = None,
     ) -> None:
-        super().__init__(parent)
+        super().__init__()
         self._unit, self._limits = unit, limits or ANY
         self._optional, self._whole = optional, whole
         self._value: float | None = None

@@ -4,7 +4,7 @@ import html
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy
 
 
 def as_caption(text: str) -> str:
@@ -33,8 +33,8 @@ def plain_label(text: str = "", *, look: str = "", wrap: bool = False) -> QLabel
 class ElidedLabel(QLabel):
     """One line that gives way when there is little room. Its tooltip has the whole text."""
 
-    def __init__(self, text: str = "", *, look: str = "", parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, text: str = "", *, look: str = "") -> None:
+        super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setProperty("look", look)

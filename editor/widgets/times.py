@@ -7,6 +7,7 @@ from editor.quantities import QuantityError, format_quantity
 from editor.widgets.form import Form, Setter, When
 from editor.widgets.quantity import QuantityEdit
 
+SECONDS = (0.01, 86_400.0)  # the limits of a duration
 _CLOCK = re.compile(r"([0-9]{1,2})(?:[:.]([0-5][0-9]))? *(am|pm)?")
 _UNITS_S = {"h": 3600, "min": 60, "s": 1}
 

@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from editor.graph import creating
 from editor.graph.choices import role_or_none
-from editor.graph.inspector.controls import HEADCOUNTS, PRIORITIES, add_checks_row, add_title_row
+from editor.graph.inspector.limits import HEADCOUNTS, PRIORITIES
 from editor.graph.inspector.motives import add_advert_rows
 from editor.graph.inspector.subject import Subject
 from editor.widgets.form import Form
+from editor.widgets.rows import add_checks_row, add_title_row
 from synoptic.errors import EditError
 from synoptic.model import Action, Draft, Machine, Passage
 from synoptic.model.edits import offers

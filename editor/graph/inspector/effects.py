@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QToolButton
 
 from editor.graph.choices import EASINGS, role_or_none
-from editor.graph.inspector.controls import SECONDS, add_color_row, add_percent_row, add_title_row
 from editor.graph.inspector.expression_edit import add_expression_row
 from editor.graph.inspector.new_effects import TITLES, new_effect
 from editor.graph.inspector.personal import add_personal_rows
@@ -16,6 +15,8 @@ from editor.graph.inspector.subject import Subject
 from editor.graph.keys import new_menu
 from editor.widgets.binding import Binding
 from editor.widgets.form import Form
+from editor.widgets.rows import add_color_row, add_percent_row, add_title_row
+from editor.widgets.times import SECONDS
 from synoptic.errors import EditError
 from synoptic.model import (
     CallFunction,
@@ -99,8 +100,10 @@ class EffectRows:
     def _add_fields(self, index: int, effect: Effect) -> None:
         form, subject = self._form, self._subject
 
-        def field(name: str) -> tuple[Callable[[], Any], Callable[[Any], None]]:
-            return partial(self._get, index, name), lambda value: self._set(index, **{name: value})
+        def field(name: str) -> Binding:
+            return Binding(
+                partial(self._get, index, name), lambda value: self._set(index, **{name: value})
+            )
 
         def role(label: str, kind: RoleKind, name: str = "role", none: str = "") -> None:
             def roles() -> dict[str | None, str]:
@@ -117,7 +120,7 @@ class EffectRows:
         match effect:
             case SetVariable():
                 form.choice("Variable", variables, *field("variable"))
-                self._add_value("To", field("value")[0], lambda d, s: self._put(d, index, value=s))
+                self._add_value("To", field("value").get, lambda d, s: self._put(d, index, value=s))
             case DriveJoint():
                 role("Part", "part")
                 start = field("start")
@@ -139,7 +142,7 @@ class EffectRows:
             case LightPart():
                 role("Part", "part")
                 form.choice("Becomes", {True: "Lit", False: "Unlit"}, *field("on"))
-                add_color_row(form, "Colour", *field("color"), visible=field("on")[0])
+                add_color_row(form, "Colour", *field("color"), visible=field("on").get)
             case Spawn():
                 form.choice(
                     "Copy of", lambda: {p.id: p.name for p in subject.obj.props}, *field("prop")
@@ -155,10 +158,10 @@ class EffectRows:
                     "Result to", lambda: {None: "Nowhere"} | variables(), *field("variable")
                 )
             case _:
-                whole = Binding(*subject.field(self._field, "Change Effect")).item(index)
+                whole = subject.field(self._field, "Change Effect").item(index)
 
                 def add_amount() -> None:
-                    self._add_value("By", field("by")[0], lambda d, s: self._put(d, index, by=s))
+                    self._add_value("By", field("by").get, lambda d, s: self._put(d, index, by=s))
 
                 add_personal_rows(form, lambda: subject.obj, whole, add_amount)
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCompleter, QVBoxLayout, QWidget
 
 from editor.widgets.fields import TextEdit
-from editor.widgets.form import Form, When
+from editor.widgets.form import Form
 from editor.widgets.text import plain_label
 from editor.workspace import Workspace
 from synoptic.errors import ExpressionError
@@ -186,7 +186,6 @@ def add_expression_row(
     *,
     undo: str,
     required: bool = False,
-    visible: When = None,
 ) -> None:
     """A surface, slot or jointed part that the expression names is given a role."""
 
@@ -203,4 +202,4 @@ def add_expression_row(
     edit.field.setAccessibleName(label)
     edit.committed.connect(commit)
     tip = "For example: not locked and travel(Leaf) < 0.5\nPress Down to see what can be typed."
-    form.row(label, edit, lambda: edit.set_source(get()), tip=tip, visible=visible)
+    form.row(label, edit, lambda: edit.set_source(get()), tip=tip)

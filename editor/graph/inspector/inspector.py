@@ -42,7 +42,6 @@ KINDS = tuple(_FORMS)
 
 
 class BehaviorInspector(Form):
-    KINDS = KINDS
     grew = Signal(QWidget)  # the last of the rows that a new effect or marker brought
 
     def __init__(self, workspace: Workspace) -> None:

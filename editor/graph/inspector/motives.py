@@ -5,12 +5,12 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from editor.graph.inspector.controls import add_title_row
 from editor.graph.inspector.expression_edit import add_expression_row
 from editor.graph.inspector.subject import Subject
 from editor.household.vocabulary import vocabulary_of
 from editor.widgets.binding import Binding
 from editor.widgets.form import Form
+from editor.widgets.rows import add_title_row
 from editor.widgets.words import add_word_row
 from synoptic.household.motives import built_in_motives, key_of, no_such_motive
 from synoptic.model import Action, Advert, Draft, SynopticObject
@@ -34,7 +34,7 @@ def add_advert_rows(form: Form, subject: Subject[Action]) -> None:
     """The form must be built again when the number of adverts changes."""
 
     def adverts(label: str) -> Binding:
-        return Binding(*subject.field("adverts", label))
+        return subject.field("adverts", label)
 
     def add(_button: object) -> None:
         taken = {advert.motive for advert in subject.now.adverts}

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 
-from editor.graph.inspector.controls import SECONDS
 from editor.graph.inspector.motives import add_motive_row
 from editor.household.vocabulary import Vocabulary, vocabulary_of
 from editor.widgets.binding import Binding
 from editor.widgets.form import Form
-from editor.widgets.times import add_span_row
+from editor.widgets.times import SECONDS, add_span_row
 from editor.widgets.words import add_word_row
 from synoptic.model import (
     AddEnvelope,

@@ -1,12 +1,12 @@
 """The forms for a state and for a machine."""
 
 from editor.graph import creating
-from editor.graph.inspector.controls import add_checks_row, add_title_row
 from editor.graph.inspector.effects import EffectRows
 from editor.graph.inspector.subject import Subject
 from editor.graph.layout import is_initial
 from editor.graph.tips import STATE_KINDS
 from editor.widgets.form import Form
+from editor.widgets.rows import add_checks_row, add_title_row
 from synoptic.errors import EditError
 from synoptic.model import AgentWork, Machine, State
 from synoptic.model.edits import machines

@@ -2,30 +2,27 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QToolButton
 
 from editor.graph import choices
-from editor.graph.inspector.controls import (
-    SECONDS,
-    add_checks_row,
-    add_percent_row,
-    add_title_row,
-)
 from editor.graph.inspector.routing import add_routing_rows
 from editor.graph.inspector.subject import Subject
 from editor.widgets.binding import Binding
 from editor.widgets.form import Form
+from editor.widgets.rows import add_checks_row, add_percent_row, add_title_row
+from editor.widgets.times import SECONDS
 from synoptic.errors import EditError
 from synoptic.model import Draft, Marker, State, Step, Transition
 from synoptic.model.edits.paths import follow_path
 from synoptic.model.edits.suggestions import steps_before
 from synoptic.model.edits.targets import Target, as_role, fillables
+from synoptic.model.steps import Sense
 from synoptic.sim.encounters import EARSHOT_M
 
-_SENSES = {name: name.capitalize() for name in ("sight", "hearing", "touch", "smell", "taste")}
+_SENSES = {name: name.capitalize() for name in get_args(Sense)}
 _MANNER_NOTES = {
     "follow": "It never ends by itself, so use it in a path that a state runs.",
     "ride": "The agent stands still, and is carried through the role’s areas in their order.",
@@ -49,11 +46,11 @@ class StepRows:
     def _is(self, *kinds: str) -> Callable[[], bool]:
         return lambda: choices.kind_of(self._step) in kinds
 
-    def _field(self, name: str, label: str) -> tuple[Callable[[], Any], Callable[[Any], None]]:
+    def _field(self, name: str, label: str) -> Binding:
         def change(value: Any) -> None:
             choices.set_fields(self._workspace, self._subject.id, label, **{name: value})
 
-        return lambda: getattr(self._step, name), change
+        return Binding(lambda: getattr(self._step, name), change)
 
     def _change(self, label: str, change: Callable[[Draft, Step], Step]) -> None:
         choices.change_step(self._workspace, self._subject.id, label, change)
@@ -146,7 +143,7 @@ class StepRows:
             "natural",
             lambda: self._step.kind == "displace" and not Target.of(self._step).id,
         )
-        add_routing_rows(form, Binding(*self._field("routing", "Change Routing")))
+        add_routing_rows(form, self._field("routing", "Change Routing"))
         self._add_keep_out()
 
     def _walks(self) -> bool:
@@ -215,11 +212,10 @@ class StepRows:
         return getattr(self._step.markers[index], name)
 
     def _add_marker(self, _: QToolButton) -> None:
-        self._field("markers", "Add Marker")[1]((*self._step.markers, Marker("sound")))
+        self._field("markers", "Add Marker").append(Marker("sound"))
 
     def _remove_marker(self, index: int, _: QToolButton) -> None:
-        markers = self._step.markers
-        self._field("markers", "Remove Marker")[1](markers[:index] + markers[index + 1 :])
+        self._field("markers", "Remove Marker").remove(index)
 
     def _set_marker(self, index: int, name: str, value: Any) -> None:
         def change(_: Draft, step: Step) -> Step:

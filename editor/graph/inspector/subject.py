@@ -1,11 +1,11 @@
 """The entity that a form is about."""
 
-from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from editor.graph import editing
 from editor.graph.choices import role_or_none
 from editor.graph.inspector.expression_edit import add_expression_row
+from editor.widgets.binding import Binding
 from editor.widgets.form import Form
 from editor.workspace import Workspace
 from synoptic.model import Draft, Entity, SynopticObject
@@ -35,15 +35,17 @@ class Subject(Generic[E]):
         with self.workspace.edit(label) as draft:
             draft.update(self.now, **fields)
 
-    def field(self, name: str, label: str) -> tuple[Callable[[], Any], Callable[[Any], None]]:
-        """A getter and a setter. `label` names the undo step."""
-        return lambda: getattr(self.now, name), lambda value: self.change(label, **{name: value})
+    def field(self, name: str, label: str) -> Binding:
+        """`label` names the undo step."""
+        return Binding(
+            lambda: getattr(self.now, name), lambda value: self.change(label, **{name: value})
+        )
 
     def add_guard_row(self, form: Form) -> None:
         def change(draft: Draft, source: str) -> None:
             draft.update(self.now, guard=source)
 
-        get, _ = self.field("guard", "Change Guard")
+        get = self.field("guard", "Change Guard").get
         add_expression_row(form, self.workspace, "Only if", get, change, undo="Change Guard")
 
     def add_role_row(

@@ -6,12 +6,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from editor.graph import reaches
-from editor.graph.inspector.controls import PRIORITIES, SECONDS
 from editor.graph.inspector.effects import EffectRows
+from editor.graph.inspector.limits import PRIORITIES
 from editor.graph.inspector.steps import StepRows
 from editor.graph.inspector.subject import Subject
 from editor.graph.step_cells import callable_actions
 from editor.widgets.form import Form
+from editor.widgets.times import SECONDS
 from synoptic.behavior import events
 from synoptic.errors import EditError
 from synoptic.model import (

@@ -1,14 +1,14 @@
 """The forms for a variable, a resource and a prop."""
 
 from collections.abc import Callable
-from typing import Any
 
 from editor.graph.choices import LIMBS
 from editor.graph.creating import choose_object
-from editor.graph.inspector.controls import HEADCOUNTS, add_checks_row
+from editor.graph.inspector.limits import HEADCOUNTS
 from editor.graph.inspector.subject import Subject
 from editor.widgets.binding import Binding
 from editor.widgets.form import Form
+from editor.widgets.rows import add_checks_row, add_tags_row
 from synoptic.model import Prop, Resource, Search, SynopticObject, Variable
 from synoptic.words import counted
 
@@ -51,7 +51,7 @@ def fill_resource_form(form: Form, subject: Subject[Resource]) -> None:
     def when(*kinds: str) -> Callable[[], bool]:
         return lambda: subject.now.kind in kinds
 
-    def field(name: str) -> tuple[Callable[[], Any], Callable[[Any], None]]:
+    def field(name: str) -> Binding:
         return subject.field(name, "Change Resource")
 
     def props() -> dict[str | None, str]:
@@ -122,14 +122,11 @@ def fill_prop_form(form: Form, subject: Subject[Prop]) -> None:
         visible=lambda: subject.obj.actions,
     )
     form.heading("In a scene")
-    _add_search(form, Binding(*subject.field("search", "Change Search")), filled_by)
+    _add_search(form, subject.field("search", "Change Search"), filled_by)
 
 
 def _add_search(form: Form, optional: Binding, otherwise: Callable[[], str]) -> None:
     search, searching = optional.otherwise(Search()), optional.get
-
-    def set_tags(text: str) -> None:
-        search.change(tags=tuple(dict.fromkeys(filter(None, map(str.strip, text.split(","))))))
 
     def set_lowest(low_m: float) -> None:
         search.change(min_height_m=low_m, max_height_m=max(low_m, search.get().max_height_m))
@@ -143,10 +140,10 @@ def _add_search(form: Form, optional: Binding, otherwise: Callable[[], str]) -> 
         lambda: searching() is not None,
         lambda wanted: optional.set(search.get() if wanted else None),
     )
-    form.text(
+    add_tags_row(
+        form,
         "Tagged",
-        lambda: ", ".join(search.get().tags),
-        set_tags,
+        *search.field("tags"),
         placeholder="anything",
         tip="The object with the slot must have all of these. Put commas between them.",
         visible=searching,

@@ -1,15 +1,16 @@
 """The fields of the object itself."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
+from editor.panels.properties.page import document_binding
+from editor.widgets.binding import Binding
 from editor.widgets.form import Form
+from editor.widgets.rows import add_tags_row
 from editor.workspace import Workspace
-from synoptic.geometry.frames import vec3
+from synoptic.geometry.frames import Vec3, vec3
 from synoptic.model import Part, SynopticObject
-from synoptic.model.edits.arranging import rename_object
 from synoptic.model.steps import Sense
 from synoptic.words import counted
 
@@ -28,34 +29,26 @@ class ObjectPage(Form):
         self._workspace = workspace
         self._measured: tuple[tuple[Part, ...], str] | None = None
         self.heading("Object")
-        self.text("Name", lambda: self._obj.name, self._rename)
+        self.text("Name", lambda: self._obj.name, partial(workspace.rename, None))
         self.text(
             "Purpose",
-            lambda: self._obj.purpose,
-            self._setter("Set Purpose", "purpose"),
+            *self._binding("purpose", "Set Purpose"),
             placeholder="What it is for",
         )
-        self.text(
-            "Tags",
-            lambda: ", ".join(self._obj.tags),
-            self._set_tags,
-            placeholder="Separated by commas",
-        )
+        add_tags_row(self, "Tags", *self._binding("tags", "Set Tags"))
         self.note("Mesh", self._measures)
         self.note("Source", self._source_name, visible=self._source_name)
 
         self.heading("Handling")
         self.toggle(
             "Can be picked up",
-            lambda: self._obj.portable,
-            self._setter("Set Portable", "portable"),
+            *self._binding("portable", "Set Portable"),
             tip="Grasped anywhere but on a jointed part, it follows the hand",
         )
         self.quantity(
             "Mass",
             "mass",
-            lambda: self._obj.mass_kg,
-            self._setter("Set Mass", "mass_kg"),
+            *self._binding("mass_kg", "Set Mass"),
             limits=(1e-4, 1e6),
             optional=True,
             placeholder="Not given",
@@ -74,9 +67,8 @@ class ObjectPage(Form):
             ("Size", "size", "How much of a container's capacity it takes"),
             ("Capacity", "capacity", "The total size of what it can hold"),
         ):
-            get = partial(self._count, field)
-            put = self._setter(f"Set {label}", field)
-            self.quantity(label, "plain", get, put, limits=(0, 1e6), whole=True, tip=tip)
+            count = self._binding(field, f"Set {label}")
+            self.quantity(label, "plain", *count, limits=(0, 1e6), whole=True, tip=tip)
 
         self.heading("Senses")
         for sense in get_args(Sense):
@@ -92,36 +84,22 @@ class ObjectPage(Form):
     def _obj(self) -> SynopticObject:
         return self._workspace.obj
 
-    def _setter(self, label: str, field: str) -> Callable[[Any], None]:
-        def put(value: Any) -> None:
-            with self._workspace.edit(label) as draft:
-                draft.set(**{field: value})
+    def _binding(self, field: str, label: str) -> Binding:
+        return document_binding(self._workspace, field, label)
 
-        return put
-
-    def _rename(self, name: str) -> None:
-        with self._workspace.edit("Rename Object") as draft:
-            rename_object(draft, name)
-
-    def _set_tags(self, text: str) -> None:
-        tags = dict.fromkeys(filter(None, map(str.strip, text.split(","))))
-        self._setter("Set Tags", "tags")(tuple(tags))
-
-    def _count(self, field: str) -> int:
-        return int(getattr(self._obj, field))
+    def _set_centre(self, point: Vec3 | None) -> None:
+        self._binding("mass_centre", "Set Centre of Mass").set(point)
 
     def _give_centre(self, given: bool) -> None:
         self._set_centre(vec3(self._obj.bounds.mean(axis=0)) if given else None)
-
-    def _set_centre(self, point: object) -> None:
-        self._setter("Set Centre of Mass", "mass_centre")(point)
 
     def _sense(self, sense: Sense) -> str:
         return self._obj.senses.get(sense, "")
 
     def _set_sense(self, sense: Sense, text: str) -> None:
         senses = {**self._obj.senses, sense: text.strip()}
-        self._setter(f"Set {sense.title()}", "senses")({k: v for k, v in senses.items() if v})
+        given = {key: value for key, value in senses.items() if value}
+        self._binding("senses", f"Set {sense.title()}").set(given)
 
     def _source_name(self) -> str:
         return Path(self._obj.source.path).name if self._obj.source else ""

@@ -1,11 +1,12 @@
-"""What the pages of parts, surfaces, slots and roles have in common."""
+"""What the pages of the Properties panel have in common."""
 
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from editor.tools import painting, parts
+from editor.widgets.binding import Binding
 from editor.widgets.form import Form, When
-from editor.workspace import W, Workspace
+from editor.workspace import AnyWorkspace, W, Workspace
 from synoptic.model import Entity, Part, Role, Slot, Surface
 from synoptic.model.edits.arranging import ride_on, roles_filled_by, unbind
 from synoptic.model.edits.roles import bind, role_for
@@ -16,6 +17,16 @@ Rider = TypeVar("Rider", Part, Surface, Slot)
 
 _NEW_ROLE = ":new"  # no id has a colon
 COMMANDS = {command.id: command for command in (*parts.COMMANDS, *painting.COMMANDS)}
+
+
+def document_binding(workspace: AnyWorkspace, field: str, label: str) -> Binding:
+    """For a field of the object or the scene itself. The label is that of its undo step."""
+
+    def put(value: Any) -> None:
+        with workspace.edit(label) as draft:
+            draft.set(**{field: value})
+
+    return Binding(lambda: getattr(workspace.obj, field), put)
 
 
 class EntityPage(Form, Generic[E, W]):
@@ -33,6 +44,10 @@ class EntityPage(Form, Generic[E, W]):
         """As it is now or, once deleted, as it last was."""
         self._last = self.workspace.obj.find(type(self._last), self._last.id) or self._last
         return self._last
+
+    def binding(self, field: str, label: str) -> Binding:
+        """The label is that of its undo step."""
+        return Binding(lambda: getattr(self.entity, field), self.setter(label, field))
 
     def setter(self, label: str, field: str) -> Callable[[Any], None]:
         def put(value: Any) -> None:

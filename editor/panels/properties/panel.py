@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Generic
 
-from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from editor.graph.inspector import KINDS, BehaviorInspector
 from editor.panels.properties.object_page import ObjectPage
@@ -13,6 +13,7 @@ from editor.panels.properties.role_page import RolePage
 from editor.panels.properties.slot_page import SlotPage
 from editor.panels.properties.surface_page import SurfacePage
 from editor.widgets.form import Form
+from editor.widgets.rows import scroll_into_view
 from editor.widgets.text import plain_label
 from editor.workspace import W, Workspace
 from synoptic.model import Entity, Part, Role, Slot, Surface
@@ -82,15 +83,11 @@ class PropertiesPanel(BaseProperties[Workspace]):
         self._refresh()
 
     def _page_for(self, entity: Entity | None) -> Form | None:
-        inspected = type(entity) not in _PAGES and isinstance(entity, tuple(KINDS))
+        inspected = isinstance(entity, KINDS)
         self.inspector.setVisible(inspected)
         if entity and type(entity) in _PAGES:
             return _PAGES[type(entity)](self._workspace, entity)
         return None if inspected else ObjectPage(self._workspace)
 
     def _reveal(self, row: QWidget) -> None:
-        def scroll() -> None:
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-            self.ensureWidgetVisible(row, 0, 24)
-
-        QTimer.singleShot(0, row, scroll)
+        QTimer.singleShot(0, row, lambda: scroll_into_view(row))

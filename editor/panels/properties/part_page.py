@@ -30,8 +30,7 @@ class PartPage(Page[Part]):
         self.note("Mesh", lambda: counted(self.entity.triangles, "triangle"))
         self.toggle(
             "Starts hidden",
-            lambda: self.entity.hidden,
-            self.setter("Set Part Hidden", "hidden"),
+            *self.binding("hidden", "Set Part Hidden"),
             tip="In the preview and in scenes, until an effect shows it",
         )
 

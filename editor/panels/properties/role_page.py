@@ -26,28 +26,24 @@ class RolePage(Page[Role]):
         self.choice(
             "Kind",
             {key: kind.title for key, kind in KINDS.items()},
-            lambda: self.entity.kind,
-            self.setter("Set Role Kind", "kind"),
+            *self.binding("kind", "Set Role Kind"),
             visible=lambda: not self.entity.targets,
         )
         self.text(
             "Hint",
-            lambda: self.entity.hint,
-            self.setter("Set Role Hint", "hint"),
+            *self.binding("hint", "Set Role Hint"),
             placeholder="What to bind to it",
             tip="Shown to whoever applies this behavior as a template",
         )
         self.toggle(
             "Optional",
-            lambda: self.entity.optional,
-            self.setter("Set Role Optional", "optional"),
+            *self.binding("optional", "Set Role Optional"),
             tip="Left unbound, the steps that name it are skipped",
         )
         self.choice(
             "Derive from",
             self._origins,
-            lambda: self.entity.derive_from,
-            self.setter("Set Role Origin", "derive_from"),
+            *self.binding("derive_from", "Set Role Origin"),
             tip="Whoever applies this as a template can fill it from that role's sweep or reach",
             visible=lambda: self.entity.kind in _ORIGIN_KINDS,
         )

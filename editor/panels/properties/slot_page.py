@@ -7,7 +7,6 @@ from editor.graph.inspector.routing import add_routing_rows
 from editor.panels.properties.page import Page, add_carrier_row, add_role_row
 from editor.shell import dialogs, reading
 from editor.shell.samples import is_portable, sample_paths, sample_title
-from editor.widgets.binding import Binding
 from editor.workspace import Workspace
 from synoptic.geometry.frames import vec3
 from synoptic.model import Routing, Slot, SynopticObject
@@ -30,14 +29,12 @@ class SlotPage(Page[Slot]):
         self.quantity(
             "Turn",
             "angle",
-            lambda: self.entity.yaw_rad,
-            self.setter("Turn Slot", "yaw_rad"),
+            *self.binding("yaw_rad", "Turn Slot"),
             tip="Of what it holds, anticlockwise from above",
         )
         self.toggle(
             "Open to reach at any time",
-            lambda: self.entity.open,
-            self.setter("Set Slot Open", "open"),
+            *self.binding("open", "Set Slot Open"),
             tip="A table top is open; a shelf behind a door is not",
         )
         self.heading("Contents")
@@ -50,14 +47,13 @@ class SlotPage(Page[Slot]):
         )
         self.toggle(
             "Built in",
-            lambda: self.entity.built_in,
-            self.setter("Set Slot Built In", "built_in"),
+            *self.binding("built_in", "Set Slot Built In"),
             tip="It is a piece of this object, as a radio is of a car, and cannot be taken out",
             visible=lambda: self.entity.content or self.entity.built_in,
         )
         self.command_button("derive-reach")
         self.heading("Routing")
-        routing = Binding(lambda: self.entity.routing, self.setter("Change Routing", "routing"))
+        routing = self.binding("routing", "Change Routing")
         self.toggle(
             "Limit where it is used from",
             lambda: routing.get() is not None,

@@ -45,8 +45,7 @@ class SurfacePage(Page[Surface]):
         )
         self.toggle(
             "Carries whoever stands in it",
-            lambda: self.entity.carries,
-            self.setter("Set Surface Carries", "carries"),
+            *self.binding("carries", "Set Surface Carries"),
             tip="They move with the part that it rides on, as in an elevator",
             visible=self._can_carry,
         )
@@ -58,8 +57,7 @@ class SurfacePage(Page[Surface]):
         self.choice(
             "Grip",
             _HANDS,
-            lambda: self.entity.hand,
-            self.setter("Set Hand Shape", "hand"),
+            *self.binding("hand", "Set Hand Shape"),
             tip="The shape that the hand takes on it",
             visible=self._is_touched,
         )
@@ -80,8 +78,7 @@ class SurfacePage(Page[Surface]):
         )
         self.slider(
             "Spine",
-            lambda: self.entity.spine,
-            self.setter("Set Spine", "spine"),
+            *self.binding("spine", "Set Spine"),
             tip="How readily the trunk bends to reach it: from upright to leaning in",
             visible=self._is_touched,
         )

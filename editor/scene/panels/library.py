@@ -25,7 +25,7 @@ from editor.widgets.text import as_tooltip, plain_label
 _THUMBNAIL = QSize(104, 72)
 
 
-class _Shelf(Gallery):
+class _DraggableGallery(Gallery):
     def startDrag(self, supportedActions: Qt.DropAction) -> None:
         if item := self.currentItem():
             data, drag = QMimeData(), QDrag(self)
@@ -52,7 +52,7 @@ class Library(QWidget):
         self.source = ChoiceBox()
         self.source.setAccessibleName("Folder")
         self.source.setFixedWidth(150)
-        self.gallery = _Shelf("Library", _THUMBNAIL, jobs, preferences.cache)
+        self.gallery = _DraggableGallery("Library", _THUMBNAIL, jobs, preferences.cache)
         self.gallery.setDragEnabled(True)
         self._nothing = plain_label("Nothing here matches that.", look="muted")
         self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -1,7 +1,6 @@
 """What the pages of a scene's entities have in common."""
 
-from collections.abc import Callable, Hashable
-from typing import Any
+from collections.abc import Hashable
 
 from editor.panels.properties.page import E, EntityPage
 from editor.scene.workspace import SceneWorkspace
@@ -15,10 +14,6 @@ class ScenePage(EntityPage[E, SceneWorkspace]):
     def __init__(self, workspace: SceneWorkspace, entity: E, heading: str = "") -> None:
         super().__init__(workspace, entity, heading)
         self.end_with(self._fill, self._shape)
-
-    def both(self, field: str, label: str) -> tuple[Callable[[], Any], Callable[[Any], None]]:
-        """The getter and the setter of a field. The label is that of its undo step."""
-        return lambda: getattr(self.entity, field), self.setter(label, field)
 
     def _shape(self) -> Hashable:
         return None

@@ -12,6 +12,7 @@ from editor.scene.panels.page import ScenePage
 from editor.scene.tools.landing import free_slots
 from editor.scene.workspace import SceneWorkspace
 from editor.shell import dialogs, reading
+from editor.widgets.rows import add_tags_row
 from editor.widgets.text import ElidedLabel, as_tooltip
 from synoptic.behavior.paths import steps_of
 from synoptic.geometry.frames import vec3
@@ -67,14 +68,13 @@ class PlacementPage(ScenePage[Placement]):
         self.choice("Starts in", self._seats, self._seat, self._take_seat, tip="Another's slot")
         self.toggle(
             "Cuts walls and floors",
-            *self.both("cuts", "Set Cutting"),
+            *self.binding("cuts", "Set Cutting"),
             tip="It makes its own opening, as a door or an escalator does",
         )
-        self.text(
+        add_tags_row(
+            self,
             "More tags",
-            lambda: ", ".join(self.entity.tags),
-            self._set_tags,
-            placeholder="Separated by commas",
+            *self.binding("tags", "Set Tags"),
             tip="Besides the object's own. Commands find it by these too",
         )
         if obj := self._obj:
@@ -187,7 +187,3 @@ class PlacementPage(ScenePage[Placement]):
     def _put(self, verb: str, placement: Placement) -> None:
         with self.workspace.edit(f"{verb} {placement.name}") as draft:
             draft.put(placement)
-
-    def _set_tags(self, text: str) -> None:
-        tags = dict.fromkeys(filter(None, map(str.strip, text.split(","))))
-        self.setter("Set Tags", "tags")(tuple(tags))

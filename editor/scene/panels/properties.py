@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import shapely
 
-from editor.graph.inspector.controls import SECONDS, add_title_row
 from editor.household.mind_rows import MindRows, mind_shape
 from editor.household.motive_rows import MotiveRows
+from editor.panels.properties.page import document_binding
 from editor.panels.properties.panel import BaseProperties
 from editor.scene.arranging import flat, move_corners
 from editor.scene.panels.page import SIZES_M, ScenePage
@@ -19,7 +19,8 @@ from editor.scene.panels.route_page import RoutePage
 from editor.scene.tools.agent import MOST_IN_A_GROUP
 from editor.scene.workspace import SceneWorkspace
 from editor.widgets.form import Form
-from editor.widgets.times import add_hour_row, add_span_row
+from editor.widgets.rows import add_title_row
+from editor.widgets.times import SECONDS, add_hour_row, add_span_row
 from synoptic.agent.body import MAX_HEIGHT_M, MIN_HEIGHT_M
 from synoptic.errors import EditError
 from synoptic.geometry.frames import Vec2, unit
@@ -47,24 +48,16 @@ class WholePage(Form):
             }
             return ", ".join(counted(number, noun) for noun, number in counts.items() if number)
 
-        def setter(label: str, name: str) -> Callable[[Any], None]:
-            def put(value: Any) -> None:
-                with workspace.edit(label) as draft:
-                    draft.set(**{name: value})
-
-            return put
-
         self.heading("Scene")
         self.text("Name", lambda: workspace.obj.name, partial(workspace.rename, None))
         self.note("Holds", summary, visible=summary)
         self.note("", lambda: _FIRST_STEPS, look="muted", visible=lambda: not workspace.obj.agents)
-        start = setter("Set Start Time", "start_hour")
-        add_hour_row(self, "Clock starts", lambda: workspace.obj.start_hour, start)
+        start = document_binding(workspace, "start_hour", "Set Start Time")
+        add_hour_row(self, "Clock starts", *start)
         add_span_row(
             self,
             "Restock after",
-            lambda: workspace.obj.restock_s,
-            setter("Set Restocking", "restock_s"),
+            *document_binding(workspace, "restock_s", "Set Restocking"),
             limits=SECONDS,
             placeholder="never",
             tip="What is eaten or used up comes back to its slot after this long",
@@ -75,7 +68,8 @@ class WholePage(Form):
 class WallPage(ScenePage[Wall]):
     def _fill(self) -> None:
         for label, end in (("From", "start"), ("To", "end")):
-            self.vector(label, "length", self.both(end, "")[0], partial(self._move, end), axes="XY")
+            get = self.binding(end, "Move Corner").get
+            self.vector(label, "length", get, partial(self._move, end), axes="XY")
         self.quantity(
             "Length",
             "length",
@@ -84,10 +78,12 @@ class WallPage(ScenePage[Wall]):
             limits=(0.01, SIZES_M[1]),
             tip="Its far end moves, with whatever meets it there",
         )
-        self.quantity("Base", "length", *self.both("base_m", "Raise Wall"), tip="What it stands on")
-        self.quantity("Height", "length", *self.both("height_m", "Set Height"), limits=SIZES_M)
         self.quantity(
-            "Thickness", "length", *self.both("thickness_m", "Set Thickness"), limits=SIZES_M
+            "Base", "length", *self.binding("base_m", "Raise Wall"), tip="What it stands on"
+        )
+        self.quantity("Height", "length", *self.binding("height_m", "Set Height"), limits=SIZES_M)
+        self.quantity(
+            "Thickness", "length", *self.binding("thickness_m", "Set Thickness"), limits=SIZES_M
         )
 
     def _move(self, end: str, point: Vec2) -> None:
@@ -106,7 +102,7 @@ class FloorPage(ScenePage[Floor]):
         return len(self.entity.outline)
 
     def _fill(self) -> None:
-        self.quantity("Height", "length", *self.both("height_m", "Raise Floor"))
+        self.quantity("Height", "length", *self.binding("height_m", "Raise Floor"))
         self.note("Area", lambda: f"{shapely.Polygon(self.entity.outline).area:.1f} m²")
         for index in range(len(self.entity.outline)):
             add_title_row(
@@ -148,17 +144,17 @@ class AgentPage(ScenePage[Agent]):
         self.quantity(
             "People",
             "plain",
-            *self.both("count", "Set People"),
+            *self.binding("count", "Set People"),
             limits=(1, MOST_IN_A_GROUP),
             whole=True,
             tip="More than one make a group, whose bodies vary about this one",
         )
-        self.vector("Position", "length", *self.both("position", "Move Agent"))
-        self.quantity("Facing", "angle", *self.both("heading_rad", "Turn Agent"))
+        self.vector("Position", "length", *self.binding("position", "Move Agent"))
+        self.quantity("Facing", "angle", *self.binding("heading_rad", "Turn Agent"))
         self.choice(
             "Route",
             lambda: {None: "None", **{route.id: route.name for route in workspace.obj.routes}},
-            *self.both("route", "Set Route"),
+            *self.binding("route", "Set Route"),
         )
         self.button(
             "Draw a New Route",
@@ -167,16 +163,16 @@ class AgentPage(ScenePage[Agent]):
         )
         self.toggle(
             "Keep together",
-            *self.both("together", "Set Keeping Together"),
+            *self.binding("together", "Set Keeping Together"),
             tip="They wait for each other at each stop",
             visible=lambda: self.entity.count > 1 or self.entity.together,
         )
         self.heading("Body")
         limits = MIN_HEIGHT_M, MAX_HEIGHT_M
-        self.quantity("Height", "length", *self.both("height_m", "Set Height"), limits=limits)
-        self.slider("Build", *self.both("build", "Set Build"), tip="From slim to broad")
+        self.quantity("Height", "length", *self.binding("height_m", "Set Height"), limits=limits)
+        self.slider("Build", *self.binding("build", "Set Build"), tip="From slim to broad")
         hands = {"right": "Right-handed", "left": "Left-handed"}
-        self.choice("Hand", hands, *self.both("hand", "Set Hand"))
+        self.choice("Hand", hands, *self.binding("hand", "Set Hand"))
         MindRows(self)
 
 

@@ -1,15 +1,16 @@
 """A route, and each of its stops."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
-from editor.graph.inspector.controls import add_checks_row, add_title_row
 from editor.scene.arranging import change_stop, stop_point
 from editor.scene.panels.page import SIZES_M, ScenePage
 from editor.scene.tools.route import actions_at, first_action
+from editor.widgets.binding import Binding
+from editor.widgets.rows import add_checks_row, add_title_row
 from synoptic.geometry.frames import vec3
 from synoptic.model import Route, Stop
 
@@ -20,7 +21,7 @@ class RoutePage(ScenePage[Route]):
 
     def _fill(self) -> None:
         workspace = self.workspace
-        self.toggle("Start again at the end", *self.both("loop", "Set Looping"))
+        self.toggle("Start again at the end", *self.binding("loop", "Set Looping"))
         add_checks_row(
             self,
             "Followed by",
@@ -41,11 +42,11 @@ class RoutePage(ScenePage[Route]):
         def stop() -> Stop:
             return self.entity.stops[index]
 
-        def both(field: str) -> tuple[Callable[[], Any], Callable[[Any], None]]:
+        def binding(field: str) -> Binding:
             def put(value: Any) -> None:
                 self._change("Change Stop", index, replace(stop(), **{field: value}))
 
-            return lambda: getattr(stop(), field), put
+            return Binding(lambda: getattr(stop(), field), put)
 
         def places() -> dict[str | None, str]:
             return {None: "A place", **{each.id: each.name for each in workspace.obj.placements}}
@@ -72,14 +73,20 @@ class RoutePage(ScenePage[Route]):
         self.choice(
             "Action",
             lambda: actions_at(workspace, stop()),
-            *both("action"),
+            *binding("action"),
             visible=lambda: stop().placement or stop().action,
         )
-        self.vector("Position", "length", *both("position"), visible=lambda: not stop().placement)
-        self.quantity(
-            "Within", "length", *both("radius_m"), limits=SIZES_M, tip="Anywhere this near will do"
+        self.vector(
+            "Position", "length", *binding("position"), visible=lambda: not stop().placement
         )
-        self.quantity("Wait", "time", *both("wait_s"), limits=(0, 86_400))
+        self.quantity(
+            "Within",
+            "length",
+            *binding("radius_m"),
+            limits=SIZES_M,
+            tip="Anywhere this near will do",
+        )
+        self.quantity("Wait", "time", *binding("wait_s"), limits=(0, 86_400))
 
     def _change(self, label: str, index: int, stop: Stop | None) -> None:
         with self.workspace.edit(label) as draft:

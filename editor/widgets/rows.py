@@ -1,6 +1,6 @@
-"""Controls that several of the inspector's forms share."""
+"""Rows for a Form beyond its own: shares, colours, tags, lists of ticks and titles."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -25,9 +25,6 @@ from editor.widgets.text import ElidedLabel, as_caption, as_tooltip
 from synoptic.geometry.frames import Vec3
 from synoptic.model.wording import percent
 
-SECONDS = (0.01, 86_400.0)
-HEADCOUNTS = (1, 1000)
-PRIORITIES = (-1000, 1000)
 _FEW = 7
 
 
@@ -94,6 +91,24 @@ def add_color_row(
 
     button.clicked.connect(ask)
     form.row(label, button, show, visible=visible)
+
+
+def add_tags_row(
+    form: Form,
+    label: str,
+    get: Callable[[], Iterable[str]],
+    set: Callable[[tuple[str, ...]], object],
+    *,
+    placeholder: str = "Separated by commas",
+    tip: str = "",
+    visible: When = None,
+) -> None:
+    def put(text: str) -> None:
+        set(tuple(dict.fromkeys(filter(None, map(str.strip, text.split(","))))))
+
+    form.text(
+        label, lambda: ", ".join(get()), put, placeholder=placeholder, tip=tip, visible=visible
+    )
 
 
 class CheckList(QWidget):
@@ -163,15 +178,19 @@ def scroll_to(form: Form, label: str) -> None:
     """The last row with that label, since one that is added out of sight seems not to be."""
 
     def scroll() -> None:
-        rows = [widget for widget in form.widgets if widget.accessibleName() == label]
-        area = form.parentWidget()
-        while area and not isinstance(area, QScrollArea):
-            area = area.parentWidget()
-        if rows and isinstance(area, QScrollArea):
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-            area.ensureWidgetVisible(rows[-1], 0, 24)
+        if rows := [widget for widget in form.widgets if widget.accessibleName() == label]:
+            scroll_into_view(rows[-1])
 
     QTimer.singleShot(0, form, scroll)
+
+
+def scroll_into_view(row: QWidget) -> None:
+    area = row.parentWidget()
+    while area and not isinstance(area, QScrollArea):
+        area = area.parentWidget()
+    if isinstance(area, QScrollArea):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        area.ensureWidgetVisible(row, 0, 24)
 
 
 def add_title_row(

@@ -24,6 +24,9 @@ class Command(Generic[Target]):
     section: str = ""  # a separator goes between the sections of a menu
     only: Kind | None = None  # it is out of sight while the other kind of document is in front
 
+    def can_run(self, target: Target) -> bool:
+        return self.enabled is None or bool(self.enabled(target))
+
 
 def only_for(kind: Kind, commands: Iterable[Command[Target]]) -> list[Command[Target]]:
     return [replace(command, only=kind) for command in commands]

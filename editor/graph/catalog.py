@@ -10,7 +10,7 @@ from editor import theme
 from editor.command import Command
 from editor.graph import editing
 from editor.graph.items import RELATED
-from editor.graph.keys import LocalKeys, show_menu
+from editor.graph.local_commands import LocalKeys, show_menu
 from editor.graph.name_editor import NameEditor
 from editor.widgets.text import as_tooltip
 from editor.workspace import Workspace

@@ -10,7 +10,7 @@ from editor import theme
 from editor.command import Command
 from editor.graph import catalog, view_commands
 from editor.graph.commands import NEW, SHOW_GRAPH, SHOW_STEPS
-from editor.graph.keys import command_button, is_enabled, show_menu
+from editor.graph.local_commands import command_button, show_menu
 from editor.widgets.text import plain_label
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ class Controls:
         button.setCheckable(command.checked is not None)
 
         def refresh() -> None:
-            button.setEnabled(is_enabled(command, target))
+            button.setEnabled(command.can_run(target))
             button.setChecked(bool(command.checked and command.checked(target)))
 
         self._refreshers.append(refresh)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedLayout, QVBoxLay
 from editor import theme
 from editor.command import Command
 from editor.graph.choices import STEP_KINDS, StepKind, likely_work
-from editor.graph.keys import LocalKeys, command_button, is_enabled, new_menu, show_menu
+from editor.graph.local_commands import LocalKeys, command_button, new_menu, show_menu
 from editor.graph.step_cells import COLUMNS, Call, as_trigger, call_word, calls
 from editor.graph.step_table import StepTable
 from editor.widgets.text import ElidedLabel, as_caption, as_tooltip, plain_label
@@ -84,7 +84,7 @@ class StepList(QWidget):
         for button in (self._suggested, self._other, *self._buttons.values()):
             button.setVisible(straight)
         for command, tool in self._buttons.items():
-            tool.setEnabled(is_enabled(command, self))
+            tool.setEnabled(command.can_run(self))
         at_end = index == len(self.line.transitions)
         self._note.setText(_BRANCHES if not straight else "" if at_end else f"after step {index}")
         draft = Draft(self.workspace.obj)

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 
 from editor import theme
 from editor.graph.items import RELATED, mixed
-from editor.graph.keys import new_menu
+from editor.graph.local_commands import new_menu
 from editor.graph.step_cells import COLUMNS, Cell, row_cells
 from editor.widgets.text import as_caption, as_tooltip
 from editor.workspace import Workspace

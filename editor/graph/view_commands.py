@@ -8,7 +8,7 @@ from PySide6.QtGui import QCursor, QGuiApplication
 
 from editor.command import Command
 from editor.graph import editing
-from editor.graph.keys import LocalKeys, show_menu
+from editor.graph.local_commands import LocalKeys, show_menu
 from editor.graph.view import GraphView
 from synoptic.model import Draft, State
 from synoptic.model.edits import machines

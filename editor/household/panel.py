@@ -16,8 +16,9 @@ from editor.household.motives_page import MotivesPage
 from editor.household.pages import ChoicesPage, QueuePage, TiesPage, UsagePage
 from editor.household.surveying import FOLLOW, Surveying
 from editor.scene.runner import Runner
+from editor.shell.keys import command_tooltip
 from editor.widgets.fields import ChoiceBox
-from editor.widgets.text import ElidedLabel, as_tooltip, plain_label
+from editor.widgets.text import ElidedLabel, plain_label
 from synoptic.scenes.life import clock_text
 
 _NOT_RUNNING = "Press Play, or fast-forward, to see what people want and which objects they use."
@@ -56,7 +57,7 @@ class HouseholdPanel(QWidget):
         scores.setCheckable(True)
         scores.setIcon(theme.icon(FOLLOW.icon))
         scores.setAccessibleName(FOLLOW.title)
-        scores.setToolTip(as_tooltip(f"{FOLLOW.title}\n{FOLLOW.tip}"))
+        scores.setToolTip(command_tooltip(FOLLOW))
         scores.clicked.connect(lambda: FOLLOW.run(surveying))
         surveying.changed.connect(lambda: scores.setChecked(surveying.following))
         self.motives, self.queue = MotivesPage(), QueuePage(runner)

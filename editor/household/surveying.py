@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QPainter, QPixmap
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QWidget
 
-from editor import theme
 from editor.command import Command
 from editor.household.scores import RAMP, marked
 from editor.scene.runner import Runner
 from editor.tools.overlay import faded
 from editor.viewport.look import qcolor
+from editor.widgets.buttons import icon_button
 from editor.widgets.text import plain_label
 from synoptic.errors import SynopticError
 from synoptic.model import Placement
@@ -40,10 +40,7 @@ class Surveying(QFrame):
         self._key = QLabel()
         self._key.setPixmap(_ramp())
         self._key.setToolTip("From the lowest score to the highest. × is blocked.")
-        close = QToolButton()
-        close.setIcon(theme.icon("mdi6.close"))
-        close.setAccessibleName("Hide the scores")
-        close.setToolTip("Hide the scores")
+        close = icon_button("Hide the scores", "mdi6.close")
         close.clicked.connect(lambda: self.follow(False))
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 3, 3, 3)

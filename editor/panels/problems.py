@@ -25,6 +25,7 @@ class BaseProblems(CardList, Generic[W]):
         super().__init__("No problems found.")
         self._workspace = workspace
         self.problems: list[Problem] = []
+        self._last_shown: Problem | None = None
         self._examined: Catalog | None = None
         self._edits_settle = QTimer(self, singleShot=True, interval=150)
         self._edits_settle.timeout.connect(self._examine)
@@ -36,8 +37,11 @@ class BaseProblems(CardList, Generic[W]):
         return self._examined is self._workspace.document.committed
 
     def show_next(self) -> None:
-        subjects = [problem.subject for problem in self.problems]
-        chosen = next((i for i, s in enumerate(subjects) if s in self._workspace.selection), -1)
+        """The one after the last that was shown, unless something else has been selected since."""
+        problems, selection = list(enumerate(self.problems)), self._workspace.selection
+        here = [index for index, problem in problems if problem.subject in selection]
+        last = next((index for index, problem in problems if problem is self._last_shown), -1)
+        chosen = last if last in here or not here else here[0]
         problem = self.problems[(chosen + 1) % len(self.problems)]
         self._show(problem)
         self._workspace.informed.emit(problem.message)
@@ -77,6 +81,7 @@ class BaseProblems(CardList, Generic[W]):
         return card
 
     def _show(self, problem: Problem) -> None:
+        self._last_shown = problem
         self._workspace.select(problem.subject)
         self.place_shown.emit()
 

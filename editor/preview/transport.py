@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QToolButton, QWidget
 
 from editor import theme
@@ -13,8 +13,9 @@ from editor.preview import commands
 from editor.preview.playback import Playback
 from editor.preview.player import Player
 from editor.preview.timeline import Timeline
+from editor.shell.keys import command_tooltip
 from editor.widgets.fields import ChoiceBox
-from editor.widgets.text import as_tooltip, plain_label
+from editor.widgets.text import plain_label
 from synoptic.sim.actor import TICK_S
 
 _SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
@@ -97,10 +98,9 @@ class Transport(QWidget, Generic[P]):
         return button
 
     def _bind(self, button: QPushButton | QToolButton, command: Command[Any]) -> None:
-        keys = QKeySequence(command.shortcuts[0]).toString(QKeySequence.SequenceFormat.NativeText)
         button.setObjectName(command.id)
         button.setAccessibleName(command.title)
-        button.setToolTip(as_tooltip(f"{command.title}  ({keys})\n{command.tip}"))
+        button.setToolTip(command_tooltip(command))
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         button.clicked.connect(lambda: command.run(self._player))
 
@@ -112,7 +112,7 @@ class Transport(QWidget, Generic[P]):
         self.play.setText("Pause" if player.playing else "Play")
         self.play.setIcon(theme.icon("mdi6.pause" if player.playing else "mdi6.play", "on_accent"))
         for command, button in self.buttons.items():
-            button.setEnabled(command.enabled is None or command.enabled(player))
+            button.setEnabled(command.can_run(player))
 
     def _show_time(self) -> None:
         self._clock.setText(f"{self._player.tick * TICK_S:.1f} s")

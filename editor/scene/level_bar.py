@@ -1,10 +1,10 @@
 """The controls in the viewport's corner: which level is worked on, and how much is in sight."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
-from editor import theme
 from editor.scene.workspace import STOREY_M, SceneWorkspace, Walls
+from editor.widgets.buttons import icon_button
 from editor.widgets.fields import ChoiceBox
 from editor.widgets.quantity import QuantityEdit
 
@@ -29,11 +29,8 @@ class LevelBar(QFrame):
         self._height.setToolTip("Type a height to draw walls and floors there")
         self._height.setFixedWidth(self.fontMetrics().horizontalAdvance("-00.00 m") + 8)
         self._height.committed.connect(self._choose)
-        self._above = QToolButton()
+        self._above = icon_button("Hide the levels above", "mdi6.layers-off-outline")
         self._above.setCheckable(True)
-        self._above.setIcon(theme.icon("mdi6.layers-off-outline"))
-        self._above.setAccessibleName("Hide the levels above")
-        self._above.setToolTip("Hide the levels above")
         self._above.clicked.connect(lambda: workspace.look(hides_above=self._above.isChecked()))
         self._walls = self._choice("Walls", "Cut away lowers the walls that would hide a floor")
         self._walls.committed.connect(lambda walls: workspace.look(walls=walls))

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QWidget
 
 from editor import theme
 from editor.command import Command, Kind
-from editor.shell.keys import keys_here
+from editor.shell.keys import command_tooltip, keys_here
 from editor.widgets.fields import TextEdit
-from editor.widgets.text import as_caption, as_tooltip
+from editor.widgets.text import as_caption
 
 Target = TypeVar("Target")
 
@@ -28,17 +28,13 @@ class Bound:
     action: QAction
 
     @property
-    def keys(self) -> str:
-        return self.action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-
-    @property
     def title(self) -> str:
         return self.action.text().replace("&&", "&")
 
     @property
     def enabled(self) -> bool:
-        target, enabled = self.target(), self.command.enabled
-        return target is not None and (enabled is None or bool(enabled(target)))
+        target = self.target()
+        return target is not None and self.command.can_run(target)
 
 
 class Actions(QObject):
@@ -78,8 +74,7 @@ class Actions(QObject):
     def retitle(self, command_id: str, title: str) -> None:
         bound = self._bound[command_id]
         bound.action.setText(as_caption(title))
-        heading = f"{title.rstrip('…')}  ({bound.keys})" if bound.keys else title.rstrip("…")
-        bound.action.setToolTip(as_tooltip(f"{heading}\n{bound.command.tip}".strip()))
+        bound.action.setToolTip(command_tooltip(bound.command, title))
 
     @property
     def shown(self) -> list[Bound]:

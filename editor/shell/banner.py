@@ -4,9 +4,10 @@ import html
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QToolButton
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel
 
 from editor import theme
+from editor.widgets.buttons import icon_button
 
 Link = tuple[str, Callable[[], object]]
 
@@ -25,10 +26,7 @@ class Banner(QFrame):
             | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
         )
         self.label.linkActivated.connect(self._follow)
-        dismiss = QToolButton()
-        dismiss.setIcon(theme.icon("mdi6.close"))
-        dismiss.setToolTip("Dismiss")
-        dismiss.setAccessibleName("Dismiss")
+        dismiss = icon_button("Dismiss", "mdi6.close")
         dismiss.clicked.connect(self.hide)
         self.setProperty("look", "banner")
         layout = QHBoxLayout(self)

@@ -1,7 +1,13 @@
-"""Shortcuts that an operating system keeps for itself, and what stands in for them there."""
+"""A command's keys on this operating system, which may keep some shortcuts for itself."""
 
 import sys
 from collections.abc import Iterable
+from typing import Any
+
+from PySide6.QtGui import QKeySequence
+
+from editor.command import Command
+from editor.widgets.text import as_tooltip
 
 # On macOS, Qt's Ctrl is the Command key and its Meta is the Control key.
 _INSTEAD: dict[str, dict[str, tuple[str, ...]]] = {
@@ -21,3 +27,15 @@ _INSTEAD: dict[str, dict[str, tuple[str, ...]]] = {
 def keys_here(shortcuts: Iterable[str], platform: str = sys.platform) -> list[str]:
     instead = _INSTEAD.get(platform, {})
     return list(dict.fromkeys(key for keys in shortcuts for key in instead.get(keys, (keys,))))
+
+
+def keys_text(command: Command[Any]) -> str:
+    """Its first shortcut as this system writes it. Empty if it has none."""
+    first = next(iter(keys_here(command.shortcuts)), "")
+    return QKeySequence(first).toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def command_tooltip(command: Command[Any], title: str = "") -> str:
+    heading, keys = (title or command.title).rstrip("…"), keys_text(command)
+    heading += f"  ({keys})" if keys else ""
+    return as_tooltip(f"{heading}\n{command.tip}".strip())

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 
 from editor import theme
 from editor.shell.actions import Actions, Bound
+from editor.shell.keys import keys_text
 from editor.widgets.text import ElidedLabel
 
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
@@ -86,7 +87,7 @@ class CommandPalette(QFrame):
         colors = theme.colors()
         for bound in self._listed:
             menu = bound.command.menu.replace("/", " › ")
-            item = QTreeWidgetItem(self.results, [bound.title, menu, bound.keys])
+            item = QTreeWidgetItem(self.results, [bound.title, menu, keys_text(bound.command)])
             item.setIcon(0, theme.icon(bound.command.icon or "mdi6.circle-small", "muted"))
             item.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             enabled = bound.action.isEnabled()

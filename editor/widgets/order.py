@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from editor import theme
+from editor.widgets.buttons import icon_button
 
 
 class OrderList(QWidget):
@@ -30,14 +30,10 @@ class OrderList(QWidget):
         self.rows.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.rows.ensurePolished()  # its rows' height comes from the style sheet
         self.rows.currentRowChanged.connect(self._enable)
-        self._buttons = {-1: QToolButton(), 1: QToolButton()}
+        self._buttons: dict[int, QToolButton] = {}
         column = QVBoxLayout()
         for by, name, way in ((-1, "Move earlier", "up"), (1, "Move later", "down")):
-            button = self._buttons[by]
-            button.setIcon(theme.icon(f"mdi6.arrow-{way}"))
-            button.setToolTip(name)
-            button.setAccessibleName(name)
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            button = self._buttons[by] = icon_button(name, f"mdi6.arrow-{way}")
             button.clicked.connect(partial(self._shift, by))
             column.addWidget(button)
         column.addStretch()

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from editor import theme
+from editor.widgets.buttons import icon_button
 from editor.widgets.form import Form, When
 from editor.widgets.quantity import QuantityEdit
 from editor.widgets.text import ElidedLabel, as_caption, as_tooltip
@@ -208,11 +209,7 @@ def add_title_row(
     row.setSpacing(0)
     row.addWidget(ElidedLabel(title, look=look), 1)
     for name, (icon, press) in buttons.items():
-        button = QToolButton()
-        button.setIcon(theme.icon(icon))
-        button.setToolTip(name)
-        button.setAccessibleName(name)
-        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button = icon_button(name, icon)
         button.clicked.connect(partial(lambda run, own, _=False: run(own), press, button))
         if look == "heading" and captioned:
             button.setText("Add")

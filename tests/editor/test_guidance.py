@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint
 
 import synoptic
 from editor.panels.templates.panel import BUILT_INS
+from editor.shell import dialogs
 from synoptic import edits
 from synoptic.model import Action, Role
 from tests.assets import SAMPLES
@@ -76,3 +77,15 @@ def test_chosen_features_are_merged(at_cupboard):
         "Open",
         "Follow Door",
     ]
+
+
+def test_a_template_cannot_replace_its_own_object_by_another_name(
+    at_cupboard, tmp_path, monkeypatch
+):
+    designer, path = at_cupboard, at_cupboard.workspace.path
+    designer.command("template-door")
+    (tmp_path / "inner").mkdir()
+    roundabout, before = tmp_path / "inner" / ".." / path.name, path.read_bytes()
+    monkeypatch.setattr(dialogs, "ask_file_to_write", lambda *_: roundabout)
+    designer.command("save-template")
+    assert "has no mesh" in designer.window.toast.text and path.read_bytes() == before

@@ -1,10 +1,13 @@
 """The rules of Windows and macOS that can be checked on any system."""
 
 from collections import Counter
+from functools import partial
 
 import pytest
 from PySide6.QtGui import QAction, QKeySequence
 
+from editor.preview.commands import NEW_SEED
+from editor.preview.transport import ActionTransport
 from editor.shell.files import file_stem
 from editor.shell.keys import keys_here
 from tests.assets import ROOT
@@ -54,3 +57,10 @@ def test_the_project_s_own_files_can_be_checked_out_anywhere():
     assert len({str(path).casefold() for path in paths}) == len(paths)
     for path in paths:
         assert file_stem(path.name, "") == path.name.strip(".")
+
+
+def test_a_button_tells_of_the_key_that_works_here(at_cupboard, monkeypatch):
+    monkeypatch.setattr("editor.shell.keys.keys_here", partial(keys_here, platform="darwin"))
+    transport = ActionTransport(at_cupboard.tab.player)
+    assert "Alt+F5" in transport.buttons[NEW_SEED].toolTip()
+    transport.deleteLater()

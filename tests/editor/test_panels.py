@@ -5,6 +5,9 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QSlider
 
+from editor.panels.problems import ProblemsPanel
+from editor.workspace import Workspace
+from synoptic.checking.problems import Problem
 from synoptic.model import Sweep
 from tests.editor.driving import CTRL, LEFT, PLAIN, accept, choose_file, named
 from tests.editor.things import AWKWARD_NAME, cupboard, write_box_mesh
@@ -171,3 +174,18 @@ def test_a_slot_takes_a_sample_or_a_mesh_at_its_real_height(at_cupboard, tmp_pat
     assert designer.obj.slots[0].content.bounds[1, 2] == pytest.approx(0.1)
     designer.choose("Holds", "Nothing")
     assert designer.obj.slots[0].content is None
+
+
+def test_next_problem_gets_past_two_about_one_thing_and_one_about_nothing(qtbot, monkeypatch):
+    subjects = "door", "door", "", "lid"
+    found = [Problem("made-up", "error", str(n), subject) for n, subject in enumerate(subjects)]
+    monkeypatch.setattr("editor.panels.problems.find_problems", lambda _: found)
+    workspace, told = Workspace(cupboard()), []
+    workspace.informed.connect(lambda message: told.append(message))
+    qtbot.addWidget(panel := ProblemsPanel(workspace))
+    qtbot.waitUntil(lambda: panel.up_to_date)
+    for _ in range(5):
+        panel.show_next()
+    workspace.select("lid")
+    panel.show_next()
+    assert told == ["0", "1", "2", "3", "0", "0"]

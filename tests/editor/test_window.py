@@ -35,7 +35,7 @@ def test_every_command_is_in_a_menu_and_the_palette_with_its_key_in_its_tooltip(
     assert window.command_palette.results.topLevelItemCount() == len(window.commands.shown)
     for bound in window.commands:
         assert bound.action in in_menus
-        assert bound.keys in shown(bound.action.toolTip())
+        assert bound.action.shortcut().toString() in shown(bound.action.toolTip())
         assert not bound.command.icon or not bound.action.icon().pixmap(16).isNull()
 
 

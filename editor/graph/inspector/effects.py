@@ -12,7 +12,7 @@ from editor.graph.inspector.expression_edit import add_expression_row
 from editor.graph.inspector.new_effects import TITLES, new_effect
 from editor.graph.inspector.personal import add_personal_rows
 from editor.graph.inspector.subject import Subject
-from editor.graph.keys import new_menu
+from editor.graph.local_commands import new_menu
 from editor.widgets.binding import Binding
 from editor.widgets.form import Form
 from editor.widgets.rows import add_color_row, add_percent_row, add_title_row

@@ -9,6 +9,7 @@ from editor.panels.templates.panel import BUILT_INS, TemplatesPanel
 from editor.shell import dialogs
 from synoptic.behavior import templates
 from synoptic.behavior.templates.updating import FileUpdate
+from synoptic.formats.files import same_file
 from synoptic.formats.opening import open_object
 from synoptic.model import Draft, SynopticObject
 from synoptic.progress import Progress
@@ -25,7 +26,7 @@ def _apply_from_file(panel: TemplatesPanel) -> None:
 def _save(panel: TemplatesPanel) -> None:
     workspace, obj = panel.workspace, panel.workspace.document.committed
     path = dialogs.ask_file_to_write(panel, "Save as Template", _KIND, Path("template.synoptic"))
-    if path and path == workspace.path:
+    if path and workspace.path and same_file(path, workspace.path):
         workspace.refused.emit("A template has no mesh. Give it a name other than this object's.")
     elif path:
         workspace.jobs.start(

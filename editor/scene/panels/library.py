@@ -7,18 +7,17 @@ from PySide6.QtGui import QDrag, QShowEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
-from editor import theme
 from editor.scene.catalogue import Listed, list_objects
 from editor.scene.workspace import SceneWorkspace
 from editor.shell import dialogs, samples
 from editor.shell.gallery import Gallery, path_of
 from editor.shell.jobs import ThreadedJobs
 from editor.shell.preferences import Preferences
+from editor.widgets.buttons import icon_button
 from editor.widgets.fields import ChoiceBox
 from editor.widgets.text import as_tooltip, plain_label
 
@@ -56,10 +55,10 @@ class Library(QWidget):
         self.gallery.setDragEnabled(True)
         self._nothing = plain_label("Nothing here matches that.", look="muted")
         self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._forget = self._button(
+        self._forget = icon_button(
             "Remove this folder from the library", "mdi6.folder-remove-outline"
         )
-        add = self._button("Add a folder", "mdi6.folder-plus-outline")
+        add = icon_button("Add a folder", "mdi6.folder-plus-outline")
         row = QHBoxLayout()
         for widget in (self.search, self.source, self._forget, add):
             row.addWidget(widget)
@@ -91,13 +90,6 @@ class Library(QWidget):
         own = {path.resolve().parent: "The scene’s folder"} if path else {}
         added = {folder: folder.name or str(folder) for folder in self._preferences.library}
         return {**added, **own, samples.FOLDER: "Samples"}
-
-    def _button(self, name: str, icon: str) -> QToolButton:
-        button = QToolButton()
-        button.setIcon(theme.icon(icon))
-        button.setAccessibleName(name)
-        button.setToolTip(name)
-        return button
 
     def _show(self, listed: list[Listed]) -> None:
         if listed != self._listed:

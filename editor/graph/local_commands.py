@@ -10,13 +10,10 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from editor import theme
 from editor.command import Command
-from editor.widgets.text import as_caption, as_tooltip
+from editor.shell.keys import command_tooltip, keys_text
+from editor.widgets.text import as_caption
 
 T = TypeVar("T")
-
-
-def is_enabled(command: Command[T], target: T) -> bool:
-    return command.enabled is None or command.enabled(target)
 
 
 class LocalKeys(QObject, Generic[T]):
@@ -40,7 +37,7 @@ class LocalKeys(QObject, Generic[T]):
         if command is None:
             return False
         event.accept()
-        if event.type() == QEvent.Type.KeyPress and is_enabled(command, self._target):
+        if event.type() == QEvent.Type.KeyPress and command.can_run(self._target):
             command.run(self._target)
         return True
 
@@ -55,11 +52,11 @@ def show_menu(parent: QWidget, target: T, commands: Sequence[Command[T]], at: QP
     """Only those that can be run now, at a point of the screen."""
     menu, section = new_menu(parent), None
     for command in commands:
-        if command.menu and is_enabled(command, target):
+        if command.menu and command.can_run(target):
             if section not in (None, command.section):
                 menu.addSeparator()
             section = command.section
-            keys = f"\t{_keys(command)}" if command.shortcuts else ""
+            keys = f"\t{keys_text(command)}" if command.shortcuts else ""
             action = menu.addAction(as_caption(command.title) + keys, partial(command.run, target))
             if command.checked:
                 action.setCheckable(True)
@@ -77,13 +74,8 @@ def command_button(command: Command[T], target: T, caption: str = "") -> QToolBu
     button.setAccessibleName(command.title)
     button.setIcon(theme.icon(command.icon))
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    title = f"{command.title} ({_keys(command)})" if command.shortcuts else command.title
-    button.setToolTip(as_tooltip(f"{title}\n{command.tip}".strip()))
+    button.setToolTip(command_tooltip(command))
     if caption:
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     button.clicked.connect(lambda: command.run(target))
     return button
-
-
-def _keys(command: Command[T]) -> str:
-    return QKeySequence(command.shortcuts[0]).toString(QKeySequence.SequenceFormat.NativeText)

@@ -3,12 +3,13 @@ from . import runtime as runtime
 from . import shapes as shapes
 from . import templates as templates
 from .agent.body import Body as Body
+from .agent.character import load_character as load_character
 from .autorig.rig import auto_rig as auto_rig
 from .checking.options import CheckOptions as CheckOptions
-from .checking.problems import Problem as Problem
 from .checking.problems import find_problems as find_problems
 from .checking.problems.scenes import scene_problems as scene_problems
 from .checking.running import check as check
+from .errors import Cancelled as Cancelled
 from .errors import SynopticError as SynopticError
 from .exporting import export as export
 from .formats.importing import ImportOptions as ImportOptions
@@ -77,7 +78,6 @@ from .model import Visits as Visits
 from .model import Wall as Wall
 from .rehearsal.baking import bake as bake
 from .rehearsal.rehearsal import Plan as Plan
-from .rehearsal.rehearsal import Recording as Recording
 from .rehearsal.rehearsal import rehearse as rehearse
 from .rehearsal.video import write_video as write_video
 from .scenes.running import run_scene as run_scene

@@ -12,9 +12,10 @@ from shapely.geometry.base import BaseGeometry
 
 from synoptic.agent.space.floor import footprint
 from synoptic.behavior.paths import steps_of
-from synoptic.crowd.footprints import NOTHING, corners, cover, edges_of
+from synoptic.crowd.footprints import NOTHING, corners, cover
 from synoptic.crowd.ground import STEP_M
 from synoptic.geometry.frames import Array
+from synoptic.geometry.regions import edges_of
 from synoptic.model import Action, Joint, Part, Surface
 from synoptic.sim.instance import Instance
 from synoptic.sim.requests import Site

@@ -9,6 +9,7 @@ from shapely.geometry.base import BaseGeometry
 from synoptic.geometry.frames import Array, transform_points
 from synoptic.geometry.regions import polygons_of
 from synoptic.model import Part, Shape
+from synoptic.model.parts import triangles_of
 
 NOTHING = shapely.Polygon()
 _SKIN_M = 0.008  # gives upright faces some width, and joins what all but touches
@@ -23,7 +24,7 @@ def cover(part: Part, to_world: Array, low_m: float, high_m: float) -> BaseGeome
     if heights.max() <= low_m or heights.min() >= high_m:
         return NOTHING
     if to_world[2, 2] < 0.9999:  # tipped over, as a lid is
-        return _outline(transform_points(to_world, _triangles(part.shapes)), low_m, high_m)
+        return _outline(transform_points(to_world, triangles_of(part.shapes)), low_m, high_m)
     lift_m = float(to_world[2, 3])
     flat = _upright(part.shapes, round(low_m - lift_m, 2), round(high_m - lift_m, 2))
     return shapely.transform(flat, lambda xy: xy @ to_world[:2, :2].T + to_world[:2, 3])
@@ -32,18 +33,11 @@ def cover(part: Part, to_world: Array, low_m: float, high_m: float) -> BaseGeome
 @lru_cache(maxsize=4096)
 def corners(shapes: tuple[Shape, ...]) -> Array:
     """Of the box round the shapes, in the object's frame."""
-    points = _triangles(shapes).reshape(-1, 3)
+    points = triangles_of(shapes).reshape(-1, 3)
     if not len(points):
         return np.zeros((8, 3))
     box = np.array([points.min(axis=0), points.max(axis=0)])
     return np.array([box[index, (0, 1, 2)] for index in np.ndindex(2, 2, 2)])
-
-
-def edges_of(area: BaseGeometry) -> Array:
-    """(n, 2, 2), each with the area on its left."""
-    rings = shapely.get_rings(shapely.orient_polygons(polygons_of(area)[0]))
-    points, owners = shapely.get_coordinates(rings, return_index=True)
-    return np.stack([points[:-1], points[1:]], axis=1)[owners[:-1] == owners[1:]]
 
 
 def grown(area: BaseGeometry, by_m: float) -> BaseGeometry:
@@ -51,14 +45,9 @@ def grown(area: BaseGeometry, by_m: float) -> BaseGeometry:
     return area.buffer(by_m, join_style="mitre", mitre_limit=1.45)
 
 
-def _triangles(shapes: tuple[Shape, ...]) -> Array:
-    each = [transform_points(s.to_object, s.mesh.vertices)[s.mesh.faces] for s in shapes]
-    return np.concatenate([np.empty((0, 3, 3)), *each])
-
-
 @lru_cache(maxsize=4096)
 def _upright(shapes: tuple[Shape, ...], low_m: float, high_m: float) -> BaseGeometry:
-    return _outline(_triangles(shapes), low_m, high_m)
+    return _outline(triangles_of(shapes), low_m, high_m)
 
 
 def _outline(triangles: Array, low_m: float, high_m: float) -> BaseGeometry:

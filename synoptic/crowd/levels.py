@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from synoptic.crowd.fixtures import Fixture, Outline, Piece
-from synoptic.crowd.footprints import edges_of, grown
+from synoptic.crowd.footprints import grown
 from synoptic.crowd.narrows import Narrow, find_narrows
 from synoptic.crowd.roadmap import Roadmap
 from synoptic.geometry.frames import Array
-from synoptic.geometry.regions import polygons_of
+from synoptic.geometry.regions import edges_of, polygons_of
 from synoptic.sim.instance import Instance
 
 _CRACK_M = 0.06  # half of the widest gap in a floor that is stepped over

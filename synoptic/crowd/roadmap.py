@@ -15,7 +15,7 @@ from shapely.geometry.base import BaseGeometry
 
 from synoptic.crowd.footprints import grown
 from synoptic.geometry.frames import Array, Vec2
-from synoptic.geometry.regions import polygons_of
+from synoptic.geometry.regions import cross_2d, polygons_of
 from synoptic.geometry.topology import Indices
 
 Tolls: TypeAlias = tuple[float, ...]
@@ -135,7 +135,7 @@ class Roadmap:
             for ring in shapely.get_rings(shapely.orient_polygons(polygons_of(area)[0])):
                 points = shapely.get_coordinates(ring)[:-1]
                 before, after = np.roll(points, 1, axis=0), np.roll(points, -1, axis=0)
-                juts = _cross(points - before, after - points) < -1e-9
+                juts = cross_2d(points - before, after - points) < -1e-9
                 found.append(np.stack([before, points, after], axis=1)[juts])
         corners = np.concatenate(found)
         return corners[np.sort(np.unique(corners[:, 1].round(5), axis=0, return_index=True)[1])]
@@ -154,15 +154,13 @@ class Roadmap:
         return firsts, ends[order], lengths[order], np.tile(crossed[clear], (2, 1))[order]
 
 
-def _cross(a: Array, b: Array) -> Array:
-    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
-
-
 def _grazes(corners: Array, points: Array) -> NDArray[np.bool_]:
     """Whether the line from each point touches the corner without pointing into it."""
     at = corners[..., 1, :]
     rays = at - points
-    return _cross(rays, corners[..., 0, :] - at) * _cross(rays, corners[..., 2, :] - at) >= -1e-7
+    return (
+        cross_2d(rays, corners[..., 0, :] - at) * cross_2d(rays, corners[..., 2, :] - at) >= -1e-7
+    )
 
 
 def _lines(starts: Array, ends: Array) -> NDArray[np.object_]:

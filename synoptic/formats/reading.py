@@ -12,7 +12,7 @@ from synoptic.formats.limits import read_limited
 from synoptic.formats.readers.scene import SourceScene
 from synoptic.formats.readers.stand_ins import without_stand_ins
 from synoptic.formats.readers.tidying import tidy
-from synoptic.progress import Progress, silent
+from synoptic.progress import Progress, portion, silent
 
 # Modules of synoptic.formats.readers, each imported when first needed.
 _READERS = {
@@ -55,7 +55,7 @@ def read_mesh(path: PathLike, progress: Progress = silent) -> SourceScene:
     reader_name = _reader_name(path, data)
     reader = importlib.import_module(f"synoptic.formats.readers.{reader_name}")
     with parsing(path.name):
-        scene = reader.read(data, path, lambda share, doing: progress(0.1 + 0.8 * share, doing))
+        scene = reader.read(data, path, portion(progress, 0.1, 0.9))
     if reader_name != "robots":  # which say outright what is only for collisions
         warnings = list(scene.warnings)
         nodes = without_stand_ins(scene.nodes, warnings)

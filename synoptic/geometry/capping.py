@@ -5,7 +5,7 @@ import shapely
 from numpy.typing import NDArray
 
 from synoptic.geometry.frames import Array
-from synoptic.geometry.regions import triangulate
+from synoptic.geometry.regions import cross_2d, triangulate
 
 DECIMALS = 7  # corners that agree to this many places are one
 
@@ -67,11 +67,7 @@ def _bridges(
 
 def _winding(point: Array, segments: Array) -> int:
     start, end = segments[:, 0] - point, segments[:, 1] - point
-    turn = _cross(start, end)
+    turn = cross_2d(start, end)
     upward = (start[:, 1] <= 0) & (end[:, 1] > 0) & (turn > 0)
     downward = (start[:, 1] > 0) & (end[:, 1] <= 0) & (turn < 0)
     return int(upward.sum() - downward.sum())
-
-
-def _cross(a: Array, b: Array) -> Array:
-    return a[:, 0] * b[:, 1] - a[:, 1] * b[:, 0]

@@ -1,15 +1,15 @@
-"""Cutting meshes with a box or a plane, and closing both sides of the cut."""
+"""Cutting meshes with a box, and closing both sides of the cut."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from synoptic.geometry.boxes import Box, face_axes
+from synoptic.geometry.boxes import Box
 from synoptic.geometry.capping import DECIMALS, cap_triangles
 from synoptic.geometry.frames import Array, transform_normals, unit
-from synoptic.geometry.mesh import Mesh, Placed, bounds, triangle_areas
+from synoptic.geometry.mesh import Mesh, Placed, triangle_areas
 from synoptic.progress import Progress, silent
 
 ON_PLANE_M = 1e-4  # a vertex as near as this is moved onto the plane, so that no slivers are made
@@ -23,16 +23,6 @@ class Halves:
 
     inside: Mesh | None
     outside: Mesh | None
-
-
-def half_space(point: ArrayLike, normal: ArrayLike, meshes: Sequence[Placed]) -> Box:
-    """A box that holds all of the meshes on the side of a plane to which its normal points."""
-    axes = face_axes(normal)
-    box = Box.around(Box.around(bounds(meshes)).corners, axes)
-    level = float(axes[2] @ np.asarray(point, float))
-    high = box.high + 1
-    high[2] = max(high[2], level + 1)
-    return Box(axes, box.low - 1, high).with_side(2, 0, level)
 
 
 def cut(meshes: Sequence[Placed], box: Box, progress: Progress = silent) -> list[Halves]:

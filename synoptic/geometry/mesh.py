@@ -1,7 +1,7 @@
 """Immutable triangle meshes, identified by their content."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -142,6 +142,16 @@ class Placed:
             lambda faces: np.linalg.norm(cofactors @ doubled_areas(self.mesh, faces), axis=0) / 2,
             self.mesh.faces,
         )
+
+
+def combined(meshes: Sequence[Placed]) -> Mesh:
+    """Their bare triangles, in order, as one mesh in the world."""
+    vertices, faces, count = [np.empty((0, 3))], [np.empty((0, 3), np.int32)], 0
+    for placed in meshes:
+        vertices.append(placed.vertices())
+        faces.append(placed.mesh.faces + count)
+        count += len(placed.mesh.vertices)
+    return Mesh(np.vstack(vertices), np.vstack(faces))
 
 
 def doubled_areas(mesh: Mesh, faces: NDArray[np.integer]) -> Array:

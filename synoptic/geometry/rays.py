@@ -10,7 +10,7 @@ from synoptic.geometry.box_tree import BoxTree, meets_boxes
 from synoptic.geometry.caching import PerMesh
 from synoptic.geometry.embree import EmbreeTree
 from synoptic.geometry.frames import Array, transform_points, unit
-from synoptic.geometry.mesh import Mesh, Placed, bounds
+from synoptic.geometry.mesh import Mesh, Placed, bounds, combined
 from synoptic.geometry.view import Ray
 
 _SMALL_FACES = 500
@@ -82,10 +82,8 @@ def merged(meshes: Sequence[Placed]) -> list[Placed]:
     small = [placed for placed in meshes if len(placed.mesh.faces) <= _SMALL_FACES]
     if len(small) <= _FEW_MESHES:
         return list(meshes)
-    offsets = np.cumsum([0, *(len(placed.mesh.vertices) for placed in small)])
-    faces = [placed.mesh.faces + offset for placed, offset in zip(small, offsets, strict=False)]
-    whole = Mesh(np.concatenate([placed.vertices() for placed in small]), np.concatenate(faces))
-    return [Placed(whole, np.eye(4)), *(p for p in meshes if len(p.mesh.faces) > _SMALL_FACES)]
+    large = (placed for placed in meshes if len(placed.mesh.faces) > _SMALL_FACES)
+    return [Placed(combined(small), np.eye(4)), *large]
 
 
 def prepare(mesh: Mesh) -> None:

@@ -10,6 +10,11 @@ from synoptic.geometry.frames import Array
 from synoptic.geometry.topology import Indices
 
 
+def cross_2d(a: Array, b: Array) -> Array:
+    """Along the last axis; positive where b is to the left of a."""
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+
+
 def signed_areas(triangles: Array) -> Array:
     """Of (n, 3, 2) triangles; positive where they turn from X toward Y."""
     x, y = triangles[..., 0], triangles[..., 1]
@@ -57,3 +62,10 @@ def region_of(triangles: Array, grid: float = 1e-6) -> BaseGeometry:
     union = shapely.union_all(shapely.polygons(solid), grid_size=grid)
     grown = shapely.set_precision(union, 0).buffer(2 * grid, join_style="mitre")
     return grown.buffer(-2 * grid, join_style="mitre").simplify(2 * grid)
+
+
+def edges_of(area: BaseGeometry) -> Array:
+    """(n, 2, 2) segments, each with the area on its left."""
+    rings = shapely.get_rings(shapely.orient_polygons(polygons_of(area)[0]))
+    points, owners = shapely.get_coordinates(rings, return_index=True)
+    return np.stack([points[:-1], points[1:]], axis=1)[owners[:-1] == owners[1:]]

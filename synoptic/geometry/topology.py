@@ -16,6 +16,7 @@ Indices: TypeAlias = NDArray[np.integer]
 Mask: TypeAlias = NDArray[np.bool_]
 
 CREASE_RAD = math.radians(32)  # a twelve-sided bar is still round
+_FLAT_RAD = math.radians(2)
 _GRID_BITS = 20  # three coordinates fit in one integer, and merge within a millionth of the size
 
 
@@ -141,10 +142,10 @@ def face_normals(mesh: Mesh) -> NDArray[np.float32]:
     return np.ascontiguousarray(normals.T, np.float32)
 
 
-def flat_region(mesh: Mesh, face: int, tolerance_rad: float = math.radians(2)) -> Mask:
+def flat_region(mesh: Mesh, face: int) -> Mask:
     """The faces that are joined to this one and lie in its plane."""
     normals = face_normals(mesh)
-    level = np.flatnonzero(normals @ normals[face] >= math.cos(tolerance_rad))
+    level = np.flatnonzero(normals @ normals[face] >= math.cos(_FLAT_RAD))
     level = np.union1d(level, [face])
     labels = face_groups(welded(mesh).faces[level])
     region = np.zeros(len(mesh.faces), bool)

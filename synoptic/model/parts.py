@@ -1,12 +1,13 @@
 """Parts and their joints. All of it is in the object's frame, with every joint at rest."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
 from synoptic.geometry.frames import IDENTITY, Array, Rows, Vec3, rotation, rows, translation, unit
-from synoptic.geometry.mesh import Mesh
+from synoptic.geometry.mesh import Mesh, Placed
 from synoptic.model.record import Entity, Id, Record
 
 JointType = Literal["hinge", "slide"]
@@ -71,3 +72,13 @@ class Part(Entity, frozen=True):
     @property
     def triangles(self) -> int:
         return sum(len(shape.mesh.faces) for shape in self.shapes)
+
+
+def at_rest(shapes: Iterable[Shape]) -> list[Placed]:
+    """In the object's frame."""
+    return [Placed(shape.mesh, np.array(shape.to_object, float)) for shape in shapes]
+
+
+def triangles_of(shapes: Iterable[Shape]) -> Array:
+    """(n, 3, 3), at rest in the object's frame."""
+    return np.concatenate([np.empty((0, 3, 3)), *(each.triangles() for each in at_rest(shapes))])

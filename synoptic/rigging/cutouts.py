@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 from msgspec.structs import replace
-from numpy.typing import ArrayLike
 
 from synoptic.errors import EditError
 from synoptic.geometry.boxes import Box
-from synoptic.geometry.cutting import cut, half_space
+from synoptic.geometry.cutting import cut
 from synoptic.geometry.edges import feature_edges, lengths
 from synoptic.geometry.frames import Array
 from synoptic.geometry.mesh import Material, Mesh, Placed
 from synoptic.geometry.rays import cast
 from synoptic.model import Draft, Part, Shape
-from synoptic.model.edits.parts import joined, split_off
+from synoptic.model.edits.parts import split_off
+from synoptic.model.parts import at_rest
 from synoptic.progress import Progress, silent
 
 _THICKEST_LEAF_M = 0.2
@@ -42,24 +42,6 @@ def cut_out(
             "Draw it smaller, or give the whole part a joint."
         )
     return split_off(draft, part_id, outside, inside, name)
-
-
-def cut_by_plane(
-    draft: Draft,
-    part_id: str,
-    point: ArrayLike,
-    normal: ArrayLike,
-    name: str = "Door",
-    progress: Progress = silent,
-) -> Part:
-    """Make a child part of what lies on the side of a plane to which its normal points."""
-    part = draft.obj.get(Part, part_id)
-    if np.linalg.norm(np.asarray(normal, float)) < 1e-9:
-        raise EditError("The cut has no direction. Drag a longer line.")
-    heights = (joined(part.shapes).vertices - np.asarray(point, float)) @ np.asarray(normal, float)
-    if not (heights > 1e-4).any() or not (heights < -1e-4).any():
-        raise EditError(f"The cut misses '{part.name}'. Draw it across the mesh.")
-    return cut_out(draft, part_id, half_space(point, normal, _placed(part)), name, progress)
 
 
 def leaf_box(mesh: Mesh, face: Box) -> Box:
@@ -123,14 +105,10 @@ def add_shelves(draft: Draft, part_id: str, boxes: Sequence[Box]) -> Part:
     return draft.update(part, shapes=(*part.shapes, *added))
 
 
-def _placed(part: Part) -> list[Placed]:
-    return [Placed(shape.mesh, np.array(shape.to_object)) for shape in part.shapes]
-
-
 def _divided(part: Part, box: Box, progress: Progress) -> tuple[Sequence[Shape], Sequence[Shape]]:
     inside: list[Shape] = []
     outside: list[Shape] = []
-    for shape, halves in zip(part.shapes, cut(_placed(part), box, progress), strict=True):
+    for shape, halves in zip(part.shapes, cut(at_rest(part.shapes), box, progress), strict=True):
         for side, mesh in ((inside, halves.inside), (outside, halves.outside)):
             if mesh is shape.mesh:
                 side.append(shape)

@@ -6,7 +6,7 @@ from synoptic.errors import EditError
 from synoptic.model import Draft, Part, Patch, Reach, Slot, Surface, Sweep, SynopticObject
 from synoptic.model.edits.surfaces import add_surface, floor_patches
 from synoptic.model.surfaces import SurfaceKind
-from synoptic.progress import Progress, silent
+from synoptic.progress import Progress, portion, silent
 from synoptic.rigging.floors import standing_floor, swept_floor
 
 
@@ -36,10 +36,7 @@ def refresh_derived(
     """Work out derived surfaces again. One that no longer has an answer is left empty."""
     surfaces = [s for s in draft.obj.surfaces if s.derived and (only is None or s.id in only)]
     for number, surface in enumerate(surfaces):
-
-        def report(share: float, doing: str, number: int = number) -> None:
-            progress((number + share) / len(surfaces), doing)
-
+        report = portion(progress, number / len(surfaces), (number + 1) / len(surfaces))
         try:
             patches = _patches(draft.obj, surface.derived, report) if surface.derived else ()
         except EditError:

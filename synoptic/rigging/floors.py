@@ -17,7 +17,7 @@ from synoptic.geometry.regions import polygons_of
 from synoptic.geometry.sweep import floor_shadow, floor_sweep
 from synoptic.model import Joint, Part, Slot, Surface, SynopticObject
 from synoptic.model.edits.parts import joined
-from synoptic.progress import Progress, silent
+from synoptic.progress import Progress, portion, silent
 from synoptic.rigging.hinging import subtree_mesh
 
 _BODIES = [Body(height_m) for height_m in (1.2, 1.6, 2.0)]
@@ -86,9 +86,7 @@ def standing_floor(
 
     taken = [_footprint(joined(part.shapes)) for part in obj.parts if part.id not in opened]
     if mover:
-        taken.append(
-            swept_floor(obj, mover.id, lambda share, doing: progress(0.5 + share / 2, doing))
-        )
+        taken.append(swept_floor(obj, mover.id, portion(progress, 0.5, 1.0)))
     free = region.difference(shapely.union_all(taken).buffer(clearance_m(_BODIES[0])))
     free = free.buffer(-_NARROWEST_M / 2).buffer(_NARROWEST_M / 2).simplify(0.004)
     if free.is_empty:

@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from synoptic.geometry.frames import Array, Rows, rows, unit
 from synoptic.geometry.mesh import Material, Mesh, Placed
 from synoptic.geometry.regions import triangulate
-from synoptic.geometry.selection.clipping import clip, edges_of
+from synoptic.geometry.selection.clipping import clip, true_edges
 from synoptic.model import Floor, Part, Scene, Shape, SynopticObject, Wall
 from synoptic.scenes.cast import Cast
 from synoptic.scenes.layout import placement_to_world
@@ -186,7 +186,7 @@ def _solid(name: str, blocks: tuple[Block, ...], material: Material) -> Synoptic
             if bare.area > 1e-9:
                 triangles.append(_at(triangulate(bare)[0][:, ::order], height_m))
         if block.plan.area > 1e-9:
-            edges = edges_of(block.plan)
+            edges = true_edges(block.plan)
             quads = np.hstack([_at(edges, block.low_m), _at(edges[:, ::-1], block.high_m)])
             triangles += [quads[:, [0, 1, 2]], quads[:, [0, 2, 3]]]
     corners = np.concatenate(triangles).reshape(-1, 3)

@@ -14,9 +14,10 @@ from synoptic.model import Draft, Joint, Part, Patch, Role, Slot, Surface, Synop
 from synoptic.model.edits.parts import add_part, make_part, merge_parts
 from synoptic.model.edits.transform import transform
 from synoptic.model.integrity import first_fault
-from synoptic.rigging.cutouts import cut_by_plane, cut_out, hollow_out
+from synoptic.rigging.cutouts import cut_out, hollow_out
 from synoptic.rigging.reimport import replace_mesh, source_changed
 from tests.assets import asset
+from tests.parts.building import cut_by_plane
 
 BODY = box((-0.4, -0.25, 0), (0.4, 0.3, 1.6))
 DOOR = box((-0.38, -0.3, 0.1), (0.38, -0.25, 1.5))

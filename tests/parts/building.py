@@ -8,6 +8,7 @@ import trimesh
 from editor.tools.tool import Pointer
 from editor.workspace import Workspace
 from synoptic.geometry import primitives
+from synoptic.geometry.boxes import Box, face_axes
 from synoptic.geometry.mesh import Mesh
 from synoptic.geometry.regions import region_of
 from synoptic.geometry.view import View
@@ -15,6 +16,7 @@ from synoptic.model import Draft, Joint, Patch, Shape, SynopticObject
 from synoptic.model.edits.joints import set_joint
 from synoptic.model.edits.parts import add_part, joined
 from synoptic.model.edits.surfaces import add_surface
+from synoptic.rigging.cutouts import cut_out
 
 box = primitives.box
 LEAF = (0.0, -0.02, 0.0), (0.9, 0.02, 2.0)
@@ -154,3 +156,10 @@ class Desk:
         for _ in labels:
             document.redo()
         return labels
+
+
+def cut_by_plane(draft, part_id, point, normal, name="Door", **more):
+    """Cuts out what is on the side to which the normal points."""
+    axes = face_axes(normal)
+    room = Box(axes, np.full(3, -20.0), np.full(3, 20.0)).with_side(2, 0, axes[2] @ point)
+    return cut_out(draft, part_id, room, name, **more)

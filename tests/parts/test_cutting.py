@@ -15,8 +15,8 @@ from synoptic.geometry.frames import FRONT, rotation, scaling
 from synoptic.geometry.mesh import Material, Mesh, Placed
 from synoptic.model import Part
 from synoptic.model.edits.transform import transform
-from synoptic.rigging.cutouts import cut_by_plane, cut_out, leaf_box
-from tests.parts.building import box, draft_of, solid, solid_of, welded_door
+from synoptic.rigging.cutouts import cut_out, leaf_box
+from tests.parts.building import box, cut_by_plane, draft_of, solid, solid_of, welded_door
 
 
 def aligned(low, high):

@@ -21,9 +21,18 @@ from synoptic.model.edits.slots import add_slot
 from synoptic.model.edits.surfaces import add_surface
 from synoptic.model.edits.transform import drop_to_floor, transform
 from synoptic.model.integrity import first_fault
-from synoptic.rigging.cutouts import cut_by_plane
 from synoptic.rigging.posing import joint_from_pose
-from tests.parts.building import HANDLE, LEAF, PULL, box, door, draft_of, patch_of, together
+from tests.parts.building import (
+    HANDLE,
+    LEAF,
+    PULL,
+    box,
+    cut_by_plane,
+    door,
+    draft_of,
+    patch_of,
+    together,
+)
 
 
 def test_what_sits_on_a_piece_goes_with_it():

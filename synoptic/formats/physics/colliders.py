@@ -9,9 +9,10 @@ import numpy as np
 from synoptic.geometry.boxes import upright_axes
 from synoptic.geometry.convex import Convex, decompose
 from synoptic.geometry.frames import Array
-from synoptic.geometry.mesh import Mesh, Placed, triangle_areas
+from synoptic.geometry.mesh import Mesh, triangle_areas
 from synoptic.geometry.topology import solids, weld
 from synoptic.model import Part, Shape, SynopticObject
+from synoptic.model.parts import triangles_of
 from synoptic.progress import Progress
 
 _MOST_PIECES = 96  # for the whole object
@@ -27,7 +28,7 @@ def colliders_of(
 ) -> dict[str, list[Convex]]:
     """By part id, in the object's frame at rest."""
     shown = [part for part in obj.parts if hidden_too or part.id not in obj.hidden_at_start]
-    sizes = {p.id: math.sqrt(triangle_areas(_triangles(p.shapes)).sum()) for p in shown}
+    sizes = {p.id: math.sqrt(triangle_areas(triangles_of(p.shapes)).sum()) for p in shown}
     tolerance_m = min(0.01, 0.04 * float(np.ptp(obj.bounds, axis=0).max()))
     pieces: dict[str, list[Convex]] = {part.id: [] for part in obj.parts}
     for number, part in enumerate(part for part in shown if sizes[part.id] > 0):
@@ -41,15 +42,10 @@ def colliders_of(
     return pieces
 
 
-def _triangles(shapes: tuple[Shape, ...]) -> Array:
-    placed = (Placed(shape.mesh, np.array(shape.to_object)) for shape in shapes)
-    return np.concatenate([np.empty((0, 3, 3)), *(each.triangles() for each in placed)])
-
-
 @lru_cache(maxsize=16)  # an object is often exported to several formats in a row
 def _pieces(shapes: tuple[Shape, ...], share: float, tolerance_m: float) -> tuple[Convex, ...]:
     most = max(2, round(_MOST_PIECES * share))
-    mesh = _simplified(_triangles(shapes), round(_MOST_TRIANGLES * share))
+    mesh = _simplified(triangles_of(shapes), round(_MOST_TRIANGLES * share))
     return tuple(decompose(_solids(mesh, most), upright_axes(mesh), tolerance_m, most))
 
 

@@ -5,7 +5,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from synoptic.geometry.frames import Array
-from synoptic.geometry.regions import polygons_of, signed_areas, triangulate
+from synoptic.geometry.regions import edges_of, signed_areas, triangulate
 from synoptic.geometry.selection.boxes import boxes_of, overlapping
 from synoptic.geometry.topology import Indices, Mask
 
@@ -45,11 +45,9 @@ def _cut(triangles: Array, heights: Array) -> tuple[Array, Array, Array, Array, 
     return corners[:, 0], crossings[:, 0], crossings[:, 1], corners[:, 1], corners[:, 2]
 
 
-def edges_of(region: BaseGeometry) -> Array:
-    """(n, 2, 2) segments, with the region on the side where `sides` is positive."""
-    rings = shapely.get_rings(shapely.orient_polygons(polygons_of(region)[0]))
-    points, ring = shapely.get_coordinates(rings, return_index=True)
-    segments = np.stack([points[:-1], points[1:]], axis=1)[ring[:-1] == ring[1:]]
+def true_edges(region: BaseGeometry) -> Array:
+    """Those that have a length. The region is on the side where `sides` is positive."""
+    segments = edges_of(region)
     return segments[(segments[:, 0] != segments[:, 1]).any(axis=1)]
 
 
@@ -79,7 +77,7 @@ def crosses(segments: Array, triangles: Array) -> tuple[Mask, Mask]:
 
 def clip_to_region(triangles: Array, region: BaseGeometry) -> tuple[Array, Indices]:
     """The parts of (n, 3, 2) triangles that are in the region, and which triangle each is from."""
-    edges = edges_of(region)
+    edges = true_edges(region)
     counts, cutter = np.zeros(len(triangles), int), np.zeros(len(triangles), int)
     for one, edge in overlapping(boxes_of(triangles), boxes_of(edges), np.array(region.bounds)):
         through, ends_inside = crosses(edges[edge], triangles[one])

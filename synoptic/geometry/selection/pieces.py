@@ -22,12 +22,12 @@ class Piece:
     part: str = ""
 
     @classmethod
-    def of_triangles(cls, triangles: Array, part: str = "", gap_m: float = 0.0) -> "Piece":
+    def of_triangles(cls, triangles: Array, gap_m: float = 0.0) -> "Piece":
         """Corners that are within the gap of each other become one."""
         points = triangles.reshape(-1, 3)
         if not gap_m:
-            return cls(points, np.arange(len(points)).reshape(-1, 3), part)
-        return cls(points, first_nearby(points, gap_m).reshape(-1, 3), part).where(slice(None))
+            return cls(points, np.arange(len(points)).reshape(-1, 3))
+        return cls(points, first_nearby(points, gap_m).reshape(-1, 3)).where(slice(None))
 
     @classmethod
     def joined(cls, pieces: Sequence["Piece"]) -> "Piece":

@@ -12,7 +12,7 @@ from synoptic.geometry.frames import Array
 from synoptic.geometry.mesh import Mesh
 from synoptic.geometry.regions import signed_areas
 from synoptic.geometry.selection.boxes import Grid, extents
-from synoptic.geometry.selection.clipping import clip_to_region, edges_of
+from synoptic.geometry.selection.clipping import clip_to_region, true_edges
 from synoptic.geometry.selection.occlusion import Occlusion
 from synoptic.geometry.selection.pieces import Piece, first_nearby
 from synoptic.geometry.selection.screen import Faces, Screen
@@ -84,7 +84,7 @@ def _against_outline(
     """The faces that are surely inside the region, and those that its edge may cross."""
     from scipy.ndimage import label
 
-    edge = grid.traced(edges_of(region))
+    edge = grid.traced(true_edges(region))
     astride = grid.touching(edge, cells)
     # The edge divides the grid into fields, and one face speaks for all in its field.
     fields, count = label(~edge)

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from synoptic.errors import EditError
 from synoptic.geometry.distances import distances_to_mesh
-from synoptic.geometry.frames import Array, transform_points
-from synoptic.geometry.mesh import Mesh
+from synoptic.geometry.frames import Array
+from synoptic.geometry.mesh import Mesh, combined
 from synoptic.model.draft import Draft
 from synoptic.model.objects import SynopticObject
-from synoptic.model.parts import Part, Shape
+from synoptic.model.parts import Part, Shape, at_rest
 from synoptic.model.references import relink
 
 Faces: TypeAlias = Mapping[str, NDArray[np.bool_]]
@@ -38,22 +38,13 @@ def joined(shapes: tuple[Shape, ...]) -> Mesh:
         if (mesh := _joined.get(shapes)) is not None:
             _joined.move_to_end(shapes)
             return mesh
-    mesh = _join(shapes)
+    mesh = combined(at_rest(shapes))
     with _joined_lock:
         _joined[shapes] = mesh
         triangles = sum(len(kept.faces) for kept in _joined.values())
         while len(_joined) > _KEPT_MESHES or (triangles > _KEPT_TRIANGLES and len(_joined) > 4):
             triangles -= len(_joined.popitem(last=False)[1].faces)
     return mesh
-
-
-def _join(shapes: tuple[Shape, ...]) -> Mesh:
-    vertices, faces, count = [np.empty((0, 3))], [np.empty((0, 3), np.int32)], 0
-    for shape in shapes:
-        vertices.append(transform_points(shape.to_object, shape.mesh.vertices))
-        faces.append(shape.mesh.faces + count)
-        count += len(shape.mesh.vertices)
-    return Mesh(np.vstack(vertices), np.vstack(faces))
 
 
 def with_riders(obj: SynopticObject, ids: Iterable[str]) -> set[str]:

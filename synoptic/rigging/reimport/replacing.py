@@ -20,7 +20,7 @@ from synoptic.geometry.frames import Array, Vec3, transform_points, vec3
 from synoptic.geometry.mesh import Placed
 from synoptic.model import Draft, Part, Shape, Source, Surface, SynopticObject
 from synoptic.model.references import references
-from synoptic.progress import Progress, silent
+from synoptic.progress import Progress, portion, silent
 from synoptic.rigging.derive import refresh_derived
 from synoptic.rigging.reimport.dividing import divide, hollowed_like
 from synoptic.rigging.reimport.matching import NewNode, Share, match, share_under, shares_of
@@ -70,10 +70,7 @@ def replace_mesh(
     _strip(draft, stale, unchanged)
     homes = match(stale, nodes)
     for done, node in enumerate(nodes):
-
-        def report(share: float, doing: str, done: int = done) -> None:
-            progress(0.8 * (done + share) / len(nodes), doing)
-
+        report = portion(progress, 0.8 * done / len(nodes), 0.8 * (done + 1) / len(nodes))
         report(0, "Matching parts")
         if owners := [share for share in stale if homes.get(share) is node]:
             _refill(draft, node, owners, imported_at, to_object, report)
@@ -82,7 +79,7 @@ def replace_mesh(
     _remove_idle(draft, {share.part for share in stale})
     draft.set(source=source)
     if stale or nodes:
-        refresh_derived(draft, lambda share, doing: progress(0.8 + 0.1 * share, doing))
+        refresh_derived(draft, portion(progress, 0.8, 0.9))
     progress(0.9, "Checking surfaces")
     return adrift(before, draft.obj)
 

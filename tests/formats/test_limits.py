@@ -11,9 +11,9 @@ import pytest
 
 from synoptic.errors import FileError
 from synoptic.formats import limits
+from synoptic.formats.finding import find_file
 from synoptic.formats.gltf import unpacking_process
 from synoptic.formats.importing import read_mesh
-from synoptic.formats.textures import find_file
 from tests.formats.test_3mf import group, model, package, sheet
 from tests.formats.test_readers import DAE, TRIANGLE, crate, gltf
 from tests.formats.test_robots import BOX, joint, link, mesh_visual, mjcf, urdf

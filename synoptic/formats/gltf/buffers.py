@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from synoptic.errors import FileError
 from synoptic.formats import limits
 from synoptic.formats.files import cut_short, damaged
+from synoptic.formats.finding import file_name, find_file
 from synoptic.formats.gltf import unpacking_process
 from synoptic.formats.gltf.container import COMPONENT_TYPES, WIDTHS
 from synoptic.formats.processes import run_reader
-from synoptic.formats.textures import file_name, find_file
 
 MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 DRACO = "KHR_draco_mesh_compression"

@@ -8,9 +8,9 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from synoptic.formats import limits
+from synoptic.formats.readers.assembly import Assembly
 from synoptic.formats.readers.mjcf_geoms import Geom, Geoms
 from synoptic.formats.readers.mjcf_model import Model
-from synoptic.formats.readers.robots import Assembly
 from synoptic.formats.readers.scene import SourceNode
 from synoptic.formats.readers.xml_text import bad_attribute, numbers
 from synoptic.geometry.frames import Array, translation

@@ -7,10 +7,10 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from synoptic.formats.readers import robots
+from synoptic.formats.readers import solids
+from synoptic.formats.readers.assembly import Assembly
 from synoptic.formats.readers.materials import diffuse_material
 from synoptic.formats.readers.mjcf_model import Model, quaternion_turn, turn_z_to
-from synoptic.formats.readers.robots import Assembly
 from synoptic.formats.readers.xml_text import bad_attribute, numbers, some_numbers
 from synoptic.formats.textures import Textures
 from synoptic.geometry.frames import Array, scaling, translation
@@ -73,7 +73,7 @@ class Geoms:
         if "mesh" in geom.attrib and not {"rgba", "material"} & geom.attrib.keys():
             return meshes
         material = self._material(geom)
-        return [robots.painted(mesh, material) for mesh in meshes]
+        return [solids.painted(mesh, material) for mesh in meshes]
 
     def _solid(self, geom: Element, kind: str) -> tuple[Mesh, Array]:
         size, frame = some_numbers(geom, "size", self._name), self._model.frame(geom)
@@ -85,10 +85,10 @@ class Geoms:
             advice = f"A {kind} needs {_SIZES[kind]} there, above zero"
             raise bad_attribute(geom, "size", self._name, advice)
         if kind == "box":
-            return robots.box(size[:3]), frame
+            return solids.box(size[:3]), frame
         if kind in ("sphere", "ellipsoid"):
-            return robots.capsule(1, 0), frame @ scaling(size[: _SIZES[kind]])
-        return (robots.capsule if kind == "capsule" else robots.cylinder)(size[0], size[1]), frame
+            return solids.capsule(1, 0), frame @ scaling(size[: _SIZES[kind]])
+        return (solids.capsule if kind == "capsule" else solids.cylinder)(size[0], size[1]), frame
 
     def _mesh_asset(self, geom: Element) -> tuple[list[Mesh], Array]:
         if (found := self._assets.get(("mesh", geom.attrib["mesh"]))) is None:

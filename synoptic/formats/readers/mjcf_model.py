@@ -8,11 +8,11 @@ import numpy as np
 
 from synoptic.errors import FileError
 from synoptic.formats import limits
+from synoptic.formats.finding import file_name, find_exactly
 from synoptic.formats.gltf.transforms import node_matrix
 from synoptic.formats.readers import xml_text
-from synoptic.formats.readers.robots import Assembly
+from synoptic.formats.readers.assembly import Assembly
 from synoptic.formats.readers.xml_text import bad_attribute, numbers
-from synoptic.formats.textures import file_name, find_exactly
 from synoptic.geometry.frames import Array, rotation, translation, unit
 
 _ORIENTATIONS = ("quat", "axisangle", "euler", "xyaxes", "zaxis")

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from synoptic.errors import FileError
 from synoptic.formats.files import decode_old_text
+from synoptic.formats.finding import file_name, find_file
 from synoptic.formats.limits import read_limited
 from synoptic.formats.readers.materials import diffuse_material
-from synoptic.formats.textures import Textures, file_name, find_file
+from synoptic.formats.textures import Textures
 from synoptic.geometry.mesh import Material
 
 _MAP_OPTIONS = re.compile(r"^(-[a-z]+(\s+(on|off|[rgbmlz]|[-+]?[\d.]+)(?=\s))+\s+)+")

@@ -31,9 +31,8 @@ Columns = dict[str, NDArray[Any]]  # a list's items follow one another; "#name" 
 class _Element:
     name: str
     count: int
-    types: dict[str, tuple[str, ...]] = field(
-        default_factory=dict
-    )  # a list's count, then its items
+    # By property. A list has two: that of its count, then that of its items.
+    types: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 def read(data: bytes, path: Path, progress: Progress) -> SourceScene:

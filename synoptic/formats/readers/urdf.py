@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from synoptic.errors import FileError
-from synoptic.formats.readers import robots
+from synoptic.formats.readers import solids
+from synoptic.formats.readers.assembly import Assembly
 from synoptic.formats.readers.materials import diffuse_material
-from synoptic.formats.readers.robots import Assembly
 from synoptic.formats.readers.scene import SourceNode
 from synoptic.formats.readers.xml_text import bad_attribute, numbers, some_numbers
 from synoptic.formats.textures import Textures
@@ -119,7 +119,7 @@ class _Looks:
         meshes = self._assembly.placed(self._shape(shape), to_link)
         if (material := self._material(visual.find("material"))) is None:
             return meshes
-        return [robots.painted(mesh, material) if _is_bare(mesh) else mesh for mesh in meshes]
+        return [solids.painted(mesh, material) if _is_bare(mesh) else mesh for mesh in meshes]
 
     def _shape(self, shape: Element) -> list[Mesh]:
         radius, length = (numbers(shape, key, [0], self._name)[0] for key in ("radius", "length"))
@@ -128,11 +128,11 @@ class _Looks:
                 return self._assembly.mesh_file(shape.attrib["filename"])
             case "box":
                 size = numbers(shape, "size", (0, 0, 0), self._name)
-                return [robots.box(np.abs(size) / 2)] if np.count_nonzero(size) > 1 else []
+                return [solids.box(np.abs(size) / 2)] if np.count_nonzero(size) > 1 else []
             case "cylinder":
-                return [robots.cylinder(radius, length / 2)] if radius > 0 else []
+                return [solids.cylinder(radius, length / 2)] if radius > 0 else []
             case "sphere" | "capsule":
-                return [robots.capsule(radius, length / 2)] if radius > 0 else []
+                return [solids.capsule(radius, length / 2)] if radius > 0 else []
         self._assembly.warnings.append(f"Shapes of the kind '{shape.tag}' are left out.")
         return []
 

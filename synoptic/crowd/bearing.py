@@ -33,7 +33,7 @@ def bear(person: "Person", request: Bear) -> Activity:
     while share < 1 and not load.ended:
         if leads and rows.held_up[crew].any():
             if (held_up_s := held_up_s + TICK_S) > _HELD_UP_S:
-                return person.is_stuck(f"could not get {load.instance.id} past somebody")
+                return person.report_stuck(f"could not get {load.instance.id} past somebody")
         elif leads:
             load.advance(min(load.share + stride, 1.0))
         person.shift(_on_the_floor(load, share, load.share))

@@ -195,6 +195,6 @@ def _await_the_rest(group: Group, person: Person) -> Errand:
     while late := [each for each, stops in group.reached.items() if stops < group.reached[person]]:
         person.doing = f"waiting for {late[0].name}"
         if person.crowd.now_s - since_s > 2 * STUCK_WAITING_S:
-            return person.is_stuck(f"waited {2 * STUCK_WAITING_S:g} s for {late[0].name}")
+            return person.report_stuck(f"waited {2 * STUCK_WAITING_S:g} s for {late[0].name}")
         yield 0.3
     return None

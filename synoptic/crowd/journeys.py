@@ -65,7 +65,9 @@ def travel(person: Person, destination: Destination) -> Errand:
         key = (obstacle.instance, action_of(obstacle).id) if obstacle else None
         tries[key] = tries.get(key, 0) + 1
         if tries[key] > _MOST_TRIES:
-            return person.is_stuck(f"set out for {destination.name} {_MOST_TRIES} times in vain")
+            return person.report_stuck(
+                f"set out for {destination.name} {_MOST_TRIES} times in vain"
+            )
         person.legs.unclaim()
         if obstacle is None:
             set_out_s = person.crowd.now_s
@@ -153,7 +155,7 @@ def do(person: Person, instance: Instance, action: Action, target: Aim | None = 
             if math.dist(person.position, where) > 0.5 or person.queueing:
                 where, moved_s = person.position, crowd.now_s
             elif action.passage and crowd.now_s - moved_s > STUCK_WAITING_S:
-                return person.is_stuck(f"waited {STUCK_WAITING_S:g} s for {instance.id}")
+                return person.report_stuck(f"waited {STUCK_WAITING_S:g} s for {instance.id}")
     finally:
         if world.task(person) is task:
             world.abort(person)
@@ -317,4 +319,4 @@ def _step_out(person: Person, cab: Instance) -> Errand:
             if failure is None or failure.code == "stuck":
                 return failure
         yield 0.3
-    return person.is_stuck(f"was shut in {cab.id} for {STUCK_WAITING_S:g} s")
+    return person.report_stuck(f"was shut in {cab.id} for {STUCK_WAITING_S:g} s")

@@ -110,7 +110,7 @@ class Legs:
         try:
             while not done():
                 if person.crowd.now_s - since_s > STUCK_WAITING_S:
-                    return person.is_stuck(f"waited {STUCK_WAITING_S:g} s for {what}")
+                    return person.report_stuck(f"waited {STUCK_WAITING_S:g} s for {what}")
                 yield from person.crowd.beat()
         finally:
             person.doing, person.queueing = doing, False
@@ -166,7 +166,9 @@ class _Walk:
             if left_m < least_m - 0.15:
                 least_m, gained_s = left_m, now_s
             elif now_s - gained_s > STUCK_WALKING_S:
-                return person.is_stuck(f"got no nearer to {self._what} in {STUCK_WALKING_S:g} s")
+                return person.report_stuck(
+                    f"got no nearer to {self._what} in {STUCK_WALKING_S:g} s"
+                )
             if crossing := self._barred_at(left_m):
                 if failure := (yield from self._await_turn(crossing)):
                     return failure

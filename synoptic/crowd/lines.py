@@ -85,7 +85,9 @@ def stand_in_line(
             if moving:
                 next(moving, None)
             if not patient and crowd.now_s - moved_s > STUCK_WAITING_S:
-                return person.is_stuck(f"queued {STUCK_WAITING_S:g} s for {what} without moving up")
+                return person.report_stuck(
+                    f"queued {STUCK_WAITING_S:g} s for {what} without moving up"
+                )
             yield from crowd.beat()
     finally:
         if moving:

@@ -6,9 +6,6 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
-import numpy as np
-from numpy.typing import ArrayLike
-
 from synoptic.agent.body import Body
 from synoptic.agent.envelope import clearance_m
 from synoptic.crowd import needs, transfers
@@ -95,22 +92,11 @@ class Person:
             except StopIteration as finished:
                 self._end(outing, finished.value)
 
-    def is_stuck(self, how: str) -> Failure:
+    def report_stuck(self, how: str) -> Failure:
         """Notes it for the crowd's report, and gives the failure."""
         x, y, z = self.position
         failure = Failure("stuck", f"{self.name} {how}, at ({x:.1f}, {y:.1f}, {z:.1f}).")
         self.crowd.note_stuck(self, failure)
-        return failure
-
-    def walk_to(
-        self, point: ArrayLike, within_m: float = 0.05, facing_rad: float | None = None
-    ) -> Activity:
-        """On this floor, opening nothing. Ended or closed early, it leaves the person in stride."""
-        x, y = np.asarray(point, float)[:2].tolist()
-        failure = yield from self.legs.walk((x, y), within_m, f"({x:.1f}, {y:.1f})")
-        if failure is None and facing_rad is not None:
-            self.legs.stand((x, y), facing_rad)
-            yield from transfers.settle(self)
         return failure
 
     def approach(self, request: Transfer, short_m: float = 1.0) -> Activity:

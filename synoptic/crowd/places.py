@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _TOES_M = 0.15  # with its middle this far outside a region, a body still has its feet in it
 _ELBOW_M = 0.06  # left between neighbours
+_FEW = 24  # spots that are tried first
 _IN_LANE, _IN_USE = 6.0, 2.0  # the metres that a bystander will walk to keep out of each
 
 
@@ -137,11 +138,11 @@ def out_of_the_way(spots: Spots, level: Level) -> Spots:
     )
 
 
-def in_view(spots: Spots, level: Level, roads: Roadmap, point: Vec2, count: int = 24) -> Spots:
+def in_view(spots: Spots, level: Level, roads: Roadmap, point: Vec2) -> Spots:
     """The cheapest few that are a straight walk from the point, through no narrow place."""
     start = roads.nearest_free(point) or point
-    spots = spots.where(spots.within(roads.free)).cheapest(8 * count)
-    for some in (spots.cheapest(count), spots):
+    spots = spots.where(spots.within(roads.free)).cheapest(8 * _FEW)
+    for some in (spots.cheapest(_FEW), spots):
         if len(some := some.where(roads.in_sight(start, some.points))) and level.narrows:
             lines = shapely.linestrings(np.stack(np.broadcast_arrays(some.points, start), axis=1))
             some = some.where(shapely.intersects(level.necks[:, None], lines).sum(axis=0) == 0)

@@ -91,7 +91,7 @@ class Sketch:
         if seat:
             self._stood_at, self.hands.on["backside"] = stood_at, seat
             person.crowd.rows.escaping[person.row] = True
-            x, y, _ = _middle(seat).tolist()
+            x, y, _ = seat.centre().tolist()
             person.crowd.rows.position[person.row, :2] = x, y
             person.legs.stand((x, y), person.heading_rad)
         self._pin()
@@ -126,7 +126,7 @@ class Sketch:
                 yield from self._pass(request, self._bring_back(limb))
             case ToMouth(limb=limb, tool=tool):
                 held = person.crowd.world.held(person, limb)
-                tip = _middle(tool) if tool else held.to_world[:3, 3] if held else hands.point(limb)
+                tip = tool.centre() if tool else held.to_world[:3, 3] if held else hands.point(limb)
                 yield from self._bring(request, limb, tip, hands.mouth())
             case Offer(limb=limb, to=other):
                 yield from self._face(other.position)
@@ -153,7 +153,7 @@ class Sketch:
         site = request.sites[
             int(np.searchsorted(np.cumsum([len(e) for e in each]), found, "right"))
         ]
-        tip = _middle(request.tool) if request.tool else hands.point(limb)
+        tip = request.tool.centre() if request.tool else hands.point(limb)
         yield from self._bring(request, limb, tip, np.vstack(each)[found])
         if request.tool is None:
             hands.on[limb] = site
@@ -240,8 +240,8 @@ class Sketch:
 
     def _sit(self, request: Touch) -> Generator[None, None, None]:
         person, here = self._person, self._person.legs.here
-        site = min(request.sites, key=lambda each: math.dist(_middle(each)[:2], here))
-        x, y, _ = _middle(site).tolist()
+        site = min(request.sites, key=lambda each: math.dist(each.centre()[:2], here))
+        x, y, _ = site.centre().tolist()
         self._stood_at, person.crowd.rows.escaping[person.row] = here, True
         person.legs.stand(here, facing((x, y), here))
         yield from settle(person)
@@ -309,7 +309,3 @@ class Sketch:
 
 def _ticks(duration_s: float) -> int:
     return max(round(duration_s / TICK_S), 1)
-
-
-def _middle(site: Site) -> Array:
-    return site.triangles().mean(axis=(0, 1))

@@ -58,7 +58,7 @@ def transfer(person: "Person", request: Transfer) -> Activity:
         since_s = person.crowd.now_s
         while _rider_near(person):
             if person.crowd.now_s - since_s > STUCK_WAITING_S:
-                return person.is_stuck(f"waited {STUCK_WAITING_S:g} s for room to ride")
+                return person.report_stuck(f"waited {STUCK_WAITING_S:g} s for room to ride")
             yield from person.crowd.beat()
     return None
 
@@ -158,7 +158,7 @@ def points_on(sites: Sequence[Site]) -> Array:
 def _work_of(request: Request) -> _Work | None:
     match request:
         case Touch(limb="backside", sites=sites):
-            return _Work(np.array([s.triangles().mean(axis=(0, 1)) for s in sites]), sitting=True)
+            return _Work(np.array([s.centre() for s in sites]), sitting=True)
         case Touch(sites=sites):
             return _Work(points_on(sites))
         case Place(container=container, slots=slots):
@@ -224,7 +224,7 @@ def _far_end(person: "Person", site: Site) -> Array | None:
     ends = [obj.bound(Surface, role) for role in (passage.entry, passage.exit)]
     for near, far in (ends, ends[::-1]):
         if any(each is site.surface for each in near) and far and far[0].patches:
-            middle = Site(site.instance, far[0]).triangles().mean(axis=(0, 1))
+            middle = Site(site.instance, far[0]).centre()
             return middle if abs(middle[2] - height_of(site)) < _OTHER_FLOOR_M else None
     return None
 

@@ -18,7 +18,7 @@ from synoptic.progress import Progress, silent
 from synoptic.rehearsal.frame import AgentPose, Contact, Footage, Frame, ObjectPose
 from synoptic.rehearsal.looks import Looks, skin_for
 
-LIMB_BONES = {
+LIMB_BONE_NAMES = {
     "left_hand": "LeftHand",
     "right_hand": "RightHand",
     "left_foot": "LeftFoot",
@@ -184,7 +184,7 @@ def _contacts(frame: Frame, prefixes: dict[str, str]) -> Iterator[Fact]:
         who = (("agent", agent.name),) if agent.entity else ()
         for contact in agent.contacts:
             if part := _touched_part(frame, contact):
-                limb = LIMB_BONES[contact.limb]
+                limb = LIMB_BONE_NAMES[contact.limb]
                 yield *who, ("limb", limb), ("part", prefixes[contact.instance] + part)
 
 

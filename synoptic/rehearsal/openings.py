@@ -24,9 +24,8 @@ class Opening:
 
     action: str
     state: str  # for a designer to read
-    preludes: tuple[tuple[Cue, ...], ...] = (
-        (),
-    )  # any one will do: they leave it more or less ajar
+    # Any one will do: they leave it more or less ajar.
+    preludes: tuple[tuple[Cue, ...], ...] = ((),)
     lead_in: tuple[str, ...] = ()  # what the agent must then do itself, as `sit` before `stand`
     steps: int = 1  # how many the action takes from here
 

@@ -35,7 +35,7 @@ class Stagehand:
             case requests.Bear(load=load):
                 load.advance(1.0)
             case requests.Transfer(places=(place, *_)):
-                self.position = place.triangles().mean(axis=(0, 1))
+                self.position = place.centre()
                 self._on.pop("backside", None)
             case requests.Operate():
                 for tick in range(TICKS_TO_WORK_A_JOINT):
@@ -43,7 +43,7 @@ class Stagehand:
                     yield
             case requests.Touch(limb=limb, sites=(site, *_), tool=None):
                 self._on[limb] = site
-                self._at[limb] = translation(site.triangles().mean(axis=(0, 1)))
+                self._at[limb] = translation(site.centre())
             case requests.Place(limb=limb, held=held, container=container, slots=(slot, *_)):
                 gap = container.slot_to_world(slot)[:3, 3] - held.to_world[:3, 3]
                 self._at[limb] = translation(gap) @ self.limb_to_world(limb)

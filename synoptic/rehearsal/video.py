@@ -18,7 +18,7 @@ from synoptic.geometry.frames import Array, unit
 from synoptic.geometry.rays import cast, merged
 from synoptic.geometry.view import View
 from synoptic.progress import Progress, silent
-from synoptic.rehearsal.baking import LIMB_BONES
+from synoptic.rehearsal.baking import LIMB_BONE_NAMES
 from synoptic.rehearsal.frame import Footage, Frame
 from synoptic.rehearsal.looks import Looks
 from synoptic.rehearsal.pictures.bubbles import with_bubbles
@@ -110,7 +110,7 @@ def _clearest_view(
         objects = tuple(pose for pose in frame.objects if pose.kind == "object")
         meshes = merged(scenery(replace(frame, objects=objects, agents=tuple(watched)))[0])
         for agent in watched:
-            busy = [LIMB_BONES[c.limb] for c in agent.contacts if c.limb.endswith("hand")]
+            busy = [LIMB_BONE_NAMES[c.limb] for c in agent.contacts if c.limb.endswith("hand")]
             joints = agent.bones[[BONE[name] for name in ("Head", "Hips", *busy, *busy)], :3, 3]
             ways = unit([view.eye - joints for view in views])
             outside = joints + ways * _FLESH_HEIGHTS * agent.body.height_m

@@ -20,7 +20,7 @@ from synoptic.scenes.cast import Cast
 from synoptic.scenes.layout import placement_to_world
 from synoptic.words import unused
 
-STEP_M = 0.3  # a point this far above or below a floor is on it
+ON_FLOOR_M = 0.3  # a point this far above or below a floor is on it
 _RADIUS_M = 0.3
 _SPACING_M = 0.85
 _JITTER_M = 0.08
@@ -40,12 +40,12 @@ class Member:
 def level_under(building: Building, point: Vec3) -> float | None:
     """The height of the floor that a point is on. With no floors, the ground is at zero."""
     if not building.floors:
-        return 0.0 if abs(point[2]) <= STEP_M else None
+        return 0.0 if abs(point[2]) <= ON_FLOOR_M else None
     spot = shapely.Point(point[:2])
     levels = [
         block.high_m
         for block in building.floors.values()
-        if abs(block.high_m - point[2]) <= STEP_M and block.plan.dwithin(spot, 1e-3)
+        if abs(block.high_m - point[2]) <= ON_FLOOR_M and block.plan.dwithin(spot, 1e-3)
     ]
     return max(levels, default=None)
 

@@ -76,7 +76,7 @@ def _by_nearness(live: LiveObject, action: Action, members: list[Actor]) -> list
     ends = next((surfaces for surfaces in roles if len(surfaces) >= len(members)), [])
     if not (ends and all(end.patches for end in ends)) or len(members) > _BEST_FIT_UP_TO:
         return members
-    middles = [Site(live.instance, end).triangles().mean(axis=(0, 1)) for end in ends]
+    middles = [Site(live.instance, end).centre() for end in ends]
 
     def walked(order: tuple[Actor, ...]) -> float:
         pairs = zip(order, middles, strict=False)

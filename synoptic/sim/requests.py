@@ -30,6 +30,10 @@ class Site:
     def triangles(self) -> Array:
         return transform_points(self.to_world, self.surface.triangles)
 
+    def centre(self) -> Array:
+        """The mean of its triangles' corners."""
+        return self.triangles().mean(axis=(0, 1))
+
     def is_same(self, other: "Site") -> bool:
         return self.instance is other.instance and self.surface.id == other.surface.id
 

@@ -99,7 +99,7 @@ class Target:
         surfaces = [s for s in self.bound(Surface) if s.patches]
         return [
             *(instance.slot_to_world(slot)[:3, 3] for slot in self.slots),
-            *(Site(instance, s).triangles().mean(axis=(0, 1)) for s in surfaces),
+            *(Site(instance, s).centre() for s in surfaces),
             *(bounds(m for m in instance.placed() if m.part == p.id).mean(0) for p in self.parts),
         ]
 

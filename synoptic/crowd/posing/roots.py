@@ -18,9 +18,8 @@ _MOST_TURN_RAD_S = 2.4
 class Roots(Columns):
     def __init__(self, places: Array) -> None:
         self.state = np.array([places, np.zeros_like(places)])  # x, y and heading, and their speeds
-        self.gaining = np.zeros_like(
-            places
-        )  # the speed still to be gained, and the turn to be made
+        # The speed still to be gained, and the turn to be made.
+        self.gaining = np.zeros_like(places)
         self.onward = np.zeros_like(places)  # what is expected after that: a pull, a rate of turn
 
     @property

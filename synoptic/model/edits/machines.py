@@ -73,8 +73,8 @@ def add_machine(draft: Draft, name: str, kind: MachineKind = "object") -> Machin
     return machine
 
 
-def add_variable(draft: Draft, name: str = "variable") -> Variable:
-    return draft.add(Variable, draft.new_name(Variable, name), initial=False)
+def add_variable(draft: Draft) -> Variable:
+    return draft.add(Variable, draft.new_name(Variable, "variable"), initial=False)
 
 
 def add_resource(draft: Draft, needed_by: State | None = None) -> Resource:

@@ -12,7 +12,7 @@ from synoptic.geometry.mesh import Mesh, Placed, bounds
 from synoptic.geometry.view import View
 from synoptic.rehearsal.pictures.floor import Floor
 from synoptic.rehearsal.pictures.paint import to_linear, to_srgb
-from synoptic.rehearsal.pictures.stage import Memory, Stage, lights
+from synoptic.rehearsal.pictures.studio import Memory, Studio, lights
 
 Rgb = tuple[int, int, int]
 BACKDROP: Rgb = (236, 238, 242)
@@ -47,26 +47,25 @@ class Camera:
         self._shown: dict[tuple[Mesh, bytes], Placed] = {}
         self._trees: Memory = {}
         self._centres, self._front = np.zeros((2, height, width, 4))
-        self._in_light = np.full(
-            (height, width, 2), np.nan
-        )  # what each pixel shows, from the light
+        # Where what each pixel shows is, as the light sees it.
+        self._in_light = np.full((height, width, 2), np.nan)
         self._darkness = np.full((height, width), np.nan)
         self._image = np.zeros((height, width, 3 if backdrop else 4), np.uint8)
 
     def shoot(self, meshes: Sequence[Placed], tints: Sequence[Placed] = ()) -> Image.Image:
-        stage = Stage(meshes, tints, self.view, self._pixel_m, self._trees)
+        studio = Studio(meshes, tints, self.view, self._pixel_m, self._trees)
         stale = self._stale([*meshes, *tints])
         if stale.any():
-            self._centres[stale], met = stage.trace(self._pixels[stale])
+            self._centres[stale], met = studio.trace(self._pixels[stale])
             self._in_light[stale] = met @ self._across_light
             self._front[stale] = self._centres[stale]
             window = tuple(slice(max(at.min() - 1, 0), at.max() + 2) for at in np.nonzero(stale))
             edges = np.zeros_like(stale)
             edges[window] = stale[window] & _edges(np.sqrt(self._centres[window]))
-            extra = stage.trace((self._pixels[edges][:, None] + _SUBSAMPLES).reshape(-1, 2))[0]
+            extra = studio.trace((self._pixels[edges][:, None] + _SUBSAMPLES).reshape(-1, 2))[0]
             self._front[edges] += extra.reshape(-1, len(_SUBSAMPLES), 4).sum(axis=1)
             self._front[edges] /= 1 + len(_SUBSAMPLES)
-        darkness = self._floor.darkness(stage.casters)
+        darkness = self._floor.darkness(studio.casters)
         stale |= darkness != self._darkness
         self._darkness = darkness
         self._image[stale] = self._blended(self._front[stale], darkness[stale, None])

@@ -83,7 +83,7 @@ class Parser:
         head, rest = (text[: stop.start()], text[stop.end() :]) if stop else (text, "")
         for joint in _AND.finditer(head):
             before, after = (self._guessed(s) for s in (head[: joint.start()], head[joint.end() :]))
-            before = [word for word in before if word not in words.GOING] or before[:0]
+            before = [word for word in before if word not in words.GOING]
             starts = after[self.subjects(after)[1] :][:1]
             only_going = len(words.meaningful(before[self.subjects(before)[1] :])) == 0
             if words.any_of(starts, self._verbs) and not only_going:

@@ -15,7 +15,7 @@ from synoptic.model import Agent, Floor
 from synoptic.scenes.areas import walls_at
 from synoptic.scenes.building import Building
 from synoptic.scenes.commands import words
-from synoptic.scenes.people import STEP_M
+from synoptic.scenes.people import ON_FLOOR_M
 from synoptic.scenes.setup import Setup
 from synoptic.sim.casting import point_of
 from synoptic.sim.instance import Instance
@@ -96,7 +96,7 @@ class Surroundings:
     def is_on(self, person: Person, floor: Floor) -> bool:
         x, y, z = person.position
         plan = self.setup.building.floors[floor.id].plan
-        return abs(z - floor.height_m) < STEP_M and bool(shapely.intersects_xy(plan, x, y))
+        return abs(z - floor.height_m) < ON_FLOOR_M and bool(shapely.intersects_xy(plan, x, y))
 
     def sees(self, person: Person, thing: Thing) -> bool:
         """On the same floor, with no wall between. A doorway counts as wall, open or not."""
@@ -131,7 +131,7 @@ class Surroundings:
         else:
             low_m = high_m = float(self.point_of(thing)[2])
         floor_m = float(person.position[2])
-        return max(low_m - floor_m - _STOREY_M, floor_m - STEP_M - high_m, 0.0)
+        return max(low_m - floor_m - _STOREY_M, floor_m - ON_FLOOR_M - high_m, 0.0)
 
     def _texts(self, thing: Thing) -> tuple[list[str], list[str], list[str]]:
         """What it is called, what else describes it, and what it is in or with."""

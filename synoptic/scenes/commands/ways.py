@@ -16,7 +16,7 @@ from synoptic.scenes.areas import middles
 from synoptic.scenes.building import outline_of
 from synoptic.scenes.commands.surroundings import Surroundings, Thing
 from synoptic.scenes.layout import doorway_leaves
-from synoptic.scenes.people import STEP_M, level_under
+from synoptic.scenes.people import ON_FLOOR_M, level_under
 from synoptic.sim.instance import Instance
 from synoptic.sim.requests import Site
 
@@ -34,7 +34,7 @@ def exits(around: Surroundings, person: Person) -> list[tuple[Thing, Array]]:
         (item, point) for item in around.objects() for point in _far_sides(around, item, here)
     ]
     found.sort(key=lambda way: around.distance_m(person, way[0]))
-    floors = (f for f in around.setup.scene.floors if abs(f.height_m - here[2]) < STEP_M)
+    floors = (f for f in around.setup.scene.floors if abs(f.height_m - here[2]) < ON_FLOOR_M)
     others = [(f, around.point_of(f)) for f in floors if not around.is_on(person, f)]
     return [*found, *sorted(others, key=lambda way: math.dist(here, way[1]))]
 
@@ -48,9 +48,11 @@ def rides(item: Instance, level_m: float) -> list[tuple[Action, float]]:
                 list(middles(item.obj, item.to_world, r)) for r in (passage.entry, passage.exit)
             ]
             for entries, beyond in (ends, ends[::-1])[: 1 + passage.both_ways]:
-                if any(abs(point[2] - level_m) < STEP_M for point in entries):
+                if any(abs(point[2] - level_m) < ON_FLOOR_M for point in entries):
                     found += [(action, float(point[2] - level_m)) for point in beyond]
-    return sorted((ride for ride in found if abs(ride[1]) > STEP_M), key=lambda ride: abs(ride[1]))
+    return sorted(
+        (ride for ride in found if abs(ride[1]) > ON_FLOOR_M), key=lambda ride: abs(ride[1])
+    )
 
 
 def room_for(around: Surroundings, load: Instance, place: Thing) -> Array:
@@ -65,7 +67,7 @@ def room_for(around: Surroundings, load: Instance, place: Thing) -> Array:
             sites = (Site(item, s) for s in item.obj.surfaces if s.kind == "negative" and s.patches)
             swept += [outline_of(site.triangles()) for site in sites]
     floors = around.setup.building.floors.values()
-    plans = [block.plan for block in floors if abs(block.high_m - level_m) < STEP_M]
+    plans = [block.plan for block in floors if abs(block.high_m - level_m) < ON_FLOOR_M]
     plans = [around.setup.building.floors[place.id].plan] if isinstance(place, Floor) else plans
     goal, start = shapely.Point(near[:2]), shapely.Point(load.to_world[:2, 3])
     free = shapely.union_all(plans or [goal.buffer(50)]).difference(shapely.union_all(solids))
@@ -88,17 +90,17 @@ def _far_sides(around: Surroundings, item: Instance, here: Array) -> Iterator[Ar
             list(middles(obj, item.to_world, r)) for r in (passage.entry, passage.exit)
         )
         entries, ends = ([*entries, *ends],) * 2 if passage.both_ways else (entries, ends)
-        if entries := [point for point in entries if abs(point[2] - here[2]) < STEP_M]:
+        if entries := [point for point in entries if abs(point[2] - here[2]) < ON_FLOOR_M]:
             start = min(entries, key=lambda point: math.dist(point, here))
             beyond = [point for point in ends if math.dist(point, start) > 0.5]
             yield from sorted(beyond, key=lambda point: math.dist(point, start))
     leaves = doorway_leaves(obj)
     cuts = placement is not None and placement.cuts and not around.container(item)
-    if passages or not (leaves or cuts) or abs(item.to_world[2, 3] - here[2]) > STEP_M:
+    if passages or not (leaves or cuts) or abs(item.to_world[2, 3] - here[2]) > ON_FLOOR_M:
         return
     leaves = leaves or {part.id for part in obj.parts if part.joint}
     low, high = bounds(placed for placed in obj.placed() if not leaves or placed.part in leaves)
-    if low[2] > STEP_M or high[2] < 1.2:  # a window or a hatch
+    if low[2] > ON_FLOOR_M or high[2] < 1.2:  # a window or a hatch
         return
     middle = transform_points(item.to_world, [*(low + high)[:2] / 2, 0.0])
     through = item.to_world[:3, int(np.argmin((high - low)[:2]))]

@@ -167,7 +167,7 @@ class _Scorer:
             return
         for seat in (seat for item in self._near for seat in seats_of(item)):
             chair = seat.site.instance
-            point = np.array([*seat.site.triangles().mean(axis=(0, 1))[:2], self.centre[2]])
+            point = np.array([*seat.site.centre()[:2], self.centre[2]])
             x, y = _cell_of(*((point - self.centre) @ self.axes / TILE_M)[:2])
             if abs(chair.to_world[2, 3] - point[2]) > 1.0 or not self._allows(x, y):
                 continue

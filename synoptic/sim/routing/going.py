@@ -59,7 +59,7 @@ def _best_slot(casting: Casting, step: Step, target: Target) -> Slot:
     if step.routing and step.routing.postures[:1] == ("chair",):
         seats = (seat.site for item in world.instances for seat in seats_of(item))
         free = (site for site in seats if not world.whiteboard.sitter(site, but=actor))
-        points = [site.triangles().mean(axis=(0, 1)) for site in free] or points
+        points = [site.centre() for site in free] or points
 
     def away_m(slot: Slot) -> float:
         gaps = target.instance.slot_to_world(slot)[:3, 3] - np.array(points)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from synoptic.geometry.frames import UP, Array, unit
-from synoptic.geometry.mesh import Mesh, Placed
+from synoptic.geometry.mesh import Mesh, Placed, combined
 from synoptic.geometry.rays import cast
 from synoptic.geometry.topology import Indices
 from synoptic.geometry.view import View
@@ -61,14 +61,10 @@ class _Bundle:
 
 
 def _joined(meshes: Sequence[Placed]) -> Placed:
-    if len(meshes) == 1:
-        return meshes[0]
-    starts = np.cumsum([0, *(len(placed.mesh.vertices) for placed in meshes)])
-    faces = [placed.mesh.faces + start for placed, start in zip(meshes, starts, strict=False)]
-    return Placed(Mesh(np.vstack([p.vertices() for p in meshes]), np.vstack(faces)), np.eye(4))
+    return meshes[0] if len(meshes) == 1 else Placed(combined(meshes), np.eye(4))
 
 
-class Stage:
+class Studio:
     def __init__(
         self,
         meshes: Sequence[Placed],

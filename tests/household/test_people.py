@@ -232,6 +232,19 @@ def test_a_visitor_comes_and_goes_and_only_a_friend_is_remembered(every_days):
     assert again > liking if every_days else again == 0
 
 
+def test_what_is_on_offer_follows_a_visitor_in_and_out():
+    home = Home(start_hour=8)
+    home.place("chair")
+    home.add("Eve", 0, -4, Mind(free_will=False, visits=Visits(hour=8.1, stay_s=600)))
+    run = home.start()
+    run.wait(400)
+    assert run.simulation.offers("Chair")
+    run.do("Chair", "sit")
+    run.wait(HOUR_S)
+    assert run.simulation.names == []
+    assert run.simulation.offers("Chair") == []
+
+
 def test_an_unknown_motive_names_the_object_and_suggests_the_word():
     draft = Draft(sample("toilet"))
     draft.update(draft.obj.get(Action, "use"), adverts=(Advert("blader", 200),))

@@ -41,7 +41,13 @@ class Director:
         self._around, self._routes = around, routes
         self._open: dict[Order, _Work] = {}
         self._numbers = count(1)
-        self.current: Person | None = next(iter(around.agents), None)  # the last to get a command
+        self._latest: Person | None = None
+
+    @property
+    def current(self) -> Person | None:
+        """The last to get a command, unless that was a visitor who has left; else the first."""
+        agents = self._around.agents
+        return self._latest if self._latest in agents else next(iter(agents), None)
 
     @property
     def busy(self) -> bool:
@@ -126,8 +132,6 @@ class Director:
             order.agents, order.queued, order.sentence = [], False, ""
 
     def _usual(self, person: Person | None) -> Person:
-        if self.current not in self._around.agents:  # a visitor, who has left
-            self.current = next(iter(self._around.agents), None)
         if (person := person or self.current) is None:
             raise Unclear("no-agent", "The scene has no agent to do that. Add one.")
         return person
@@ -206,7 +210,7 @@ class Director:
         for job in jobs:
             self._routes.interrupt(job.person)
             outings.append(job.person.send(job.errand()))
-        self.current = jobs[0].person if jobs else self.current
+        self._latest = jobs[0].person if jobs else self._latest
         while not all(outing.finished for outing in outings):
             yield
         return next(_reasons(jobs, [outing.failure for outing in outings]), None)

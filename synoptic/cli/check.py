@@ -7,6 +7,7 @@ import click
 from synoptic.cli.printing import (
     INTERRUPTED,
     PATH,
+    jobs_option,
     json_option,
     print_json,
     show_line,
@@ -24,9 +25,7 @@ from synoptic.cli.printing import (
     metavar="MIN MAX",
     help="Of the agents, in metres. By default, the range saved in each object.",
 )
-@click.option(
-    "--jobs", type=click.IntRange(1, 256), help="Processes to use. By default, one for each core."
-)
+@jobs_option
 @click.option("--action", "actions", multiple=True, metavar="NAME", help="Only this action.")
 @click.option(
     "--replay",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from synoptic.cli.printing import INTERRUPTED, PATH, show_line, show_progress
+from synoptic.cli.printing import INTERRUPTED, PATH, jobs_option, show_line, show_progress
 
 
 @click.command()
@@ -24,9 +24,7 @@ from synoptic.cli.printing import INTERRUPTED, PATH, show_line, show_progress
     type=click.IntRange(min=0),
     help="Of each action, for a GLB's stand-and-grip poses: 3 or 6 by default, and 0 for none.",
 )
-@click.option(
-    "--jobs", type=click.IntRange(1, 256), help="Processes to use. By default, one for each core."
-)
+@jobs_option
 @click.option("--godot", is_flag=True, help="Put the add-on in the Godot project that OUT is in.")
 def export(
     file: Path, outputs: tuple[Path, ...], trials: int | None, jobs: int | None, godot: bool

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from synoptic.cli.printing import PATH, json_option, print_json
+from synoptic.cli.printing import PATH, json_option, print_json, size_in_words, under_titles
 from synoptic.words import counted
 
 if TYPE_CHECKING:
@@ -86,10 +86,9 @@ def _facts(obj: "SynopticObject") -> dict[str, Any]:
 
 
 def _description(obj: "SynopticObject") -> Iterator[str]:
-    width, depth, height = obj.bounds[1] - obj.bounds[0]
     yield obj.name
     triangles = counted(sum(part.triangles for part in obj.parts), "triangle")
-    yield f"  {width:.3g} m wide, {depth:.3g} m deep, {height:.3g} m high; {triangles}"
+    yield f"  {size_in_words(*obj.bounds)}; {triangles}"
     sections = {
         "Parts": [
             "  " * (len(list(obj.lineage(part.id))) - 1)
@@ -105,10 +104,7 @@ def _description(obj: "SynopticObject") -> Iterator[str]:
         "Slots": [f"{s.name}: {s.content.name if s.content else 'empty'}" for s in obj.slots],
         "Actions": [action.name for action in obj.actions],
     }
-    for title, lines in sections.items():
-        if lines:
-            yield title
-            yield from (f"  {line}" for line in lines)
+    yield from under_titles(sections)
 
 
 def _travel(joint: "Joint | None") -> str:

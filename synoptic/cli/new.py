@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from synoptic.cli.printing import PATH, show_line, show_progress, warn
+from synoptic.cli.printing import PATH, show_line, show_progress, size_in_words, warn
 from synoptic.words import counted
 
 if TYPE_CHECKING:
@@ -62,11 +62,13 @@ def new(
 ) -> None:
     """Make an object from MESH: glTF, GLB, OBJ, FBX, DAE, STL, PLY, 3MF, URDF or MJCF."""
     from synoptic.behavior.templates import apply_template, load_template
+    from synoptic.formats.files import require_writable
     from synoptic.formats.native import SUFFIX, save
     from synoptic.model import Document
 
     if output.suffix.lower() != SUFFIX:
         raise click.BadParameter(f"'{output.name}' must end in {SUFFIX}.", param_hint="'-o'")
+    require_writable(output)
     chosen = None if template is None else load_template(template)
     turn_rad = None if turn is None else math.radians(turn)
     given = {"units": units, "up": up, "turn_rad": turn_rad, "height_m": height, "mount_m": mount}
@@ -85,11 +87,10 @@ def new(
             apply_template(draft, chosen)
     obj = document.obj
     save(obj, output)
-    width, depth, tall = obj.bounds[1] - obj.bounds[0]
     click.echo(
         f"Saved {output}: {counted(len(obj.parts), 'part')}, "
         f"{counted(sum(part.triangles for part in obj.parts), 'triangle')}, "
-        f"{width:.3g} m wide, {depth:.3g} m deep, {tall:.3g} m high."
+        f"{size_in_words(*obj.bounds)}."
     )
     if auto and (offered := [action.name for action in obj.actions if not action.hidden]):
         click.echo(f"Actions: {', '.join(offered)}.")

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import click
@@ -13,6 +14,22 @@ PATH = click.Path(path_type=Path, readable=False)
 INTERRUPTED = 130  # the exit code after Ctrl+C
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 256), help="Processes to use. By default, one for each core."
+)
+
+
+def size_in_words(low: Iterable[float], high: Iterable[float]) -> str:
+    width, depth, height = (end - start for start, end in zip(low, high, strict=True))
+    return f"{width:.3g} m wide, {depth:.3g} m deep, {height:.3g} m high"
+
+
+def under_titles(sections: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    """Empty sections are left out."""
+    for title, lines in sections.items():
+        if lines:
+            yield title
+            yield from (f"  {line}" for line in lines)
 
 
 def print_json(result: object) -> None:

@@ -1,26 +1,23 @@
 """synoptic run: have an agent do an object's actions, or give commands to a scene."""
 
-import json
 import math
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import click
 from click.core import ParameterSource
 
-from synoptic.cli.printing import json_option, show_line, show_progress, warn
+from synoptic.cli.printing import PATH, json_option, print_json, warn
 
 if TYPE_CHECKING:
     from synoptic.rehearsal.rehearsal import Recording
 
-_PATH = click.Path(path_type=Path)
 _LONGEST_REHEARSAL_S = 3600
 _TOLD = ("step-done", "told", "marker", "action-done")
 
 
 @click.command()
-@click.argument("file", type=_PATH)
+@click.argument("file", type=PATH)
 @click.argument("actions", nargs=-1)
 @click.option(
     "--seed", type=click.IntRange(min=0), default=0, help="Picks the start and the grips."
@@ -40,14 +37,14 @@ _TOLD = ("step-done", "told", "marker", "action-done")
 )
 @click.option("--detail", is_flag=True, help="In a scene, pose every limb, as when recording.")
 @json_option
-@click.option("--trace", type=_PATH, metavar="T.jsonl", help="Write every event, one a line.")
-@click.option("--bake", type=_PATH, metavar="B.glb", help="Write the motion as a glTF animation.")
-@click.option("--video", type=_PATH, metavar="V.gif", help="Write the motion as a GIF.")
+@click.option("--trace", type=PATH, metavar="T.jsonl", help="Write every event, one a line.")
+@click.option("--bake", type=PATH, metavar="B.glb", help="Write the motion as a glTF animation.")
+@click.option("--video", type=PATH, metavar="V.gif", help="Write the motion as a GIF.")
 @click.option(
-    "--character", type=_PATH, metavar="C.glb", help="A rigged character for --bake and --video."
+    "--character", type=PATH, metavar="C.glb", help="A rigged character for --bake and --video."
 )
 @click.option(
-    "--save", type=_PATH, metavar="R.synrun", help="Save a scene's run, to go on with it later."
+    "--save", type=PATH, metavar="R.synrun", help="Save a scene's run, to go on with it later."
 )
 def run(
     file: Path,
@@ -71,6 +68,7 @@ def run(
     A .synrun file goes on from where it was saved, with its own seed, bodies and detail.
     """
     from synoptic.agent.body import Body
+    from synoptic.cli.outputs import Outputs, trace_line
     from synoptic.formats.files import write_atomically
     from synoptic.formats.opening import open_object
     from synoptic.formats.scene_file import is_run_file, is_scene_file
@@ -78,6 +76,7 @@ def run(
     if math.isnan(duration_s):
         raise click.BadParameter("nan is not a number of seconds.", param_hint="--for")
     body = Body(height, build, hand)
+    outputs = Outputs.checked(trace, bake, video, character)
     if is_scene_file(file) or is_run_file(file):
         from synoptic.cli.scene_run import run_file
 
@@ -92,10 +91,7 @@ def run(
             duration_s=duration_s,
             detail=detail,
             as_json=as_json,
-            trace=trace,
-            bake=bake,
-            video=video,
-            character=character,
+            outputs=outputs,
             save=save,
         )
         raise click.exceptions.Exit(0 if ok else 1)
@@ -107,25 +103,14 @@ def run(
     from synoptic.rehearsal.rehearsal import Plan, rehearse
 
     obj = open_object(file)
-    skin = None
-    if character:
-        from synoptic.agent.character import load_character
-
-        skin = load_character(character).skin(body)
     recording = rehearse(obj, Plan(actions, seed, body, duration_s=duration_s))
     if trace:
-        lines = (json.dumps(asdict(event), ensure_ascii=False) + "\n" for event in recording.events)
-        write_atomically(trace, "".join(lines).encode())
-    if bake:
-        from synoptic.rehearsal import baking
-
-        baking.bake(recording, bake, skin, show_progress)
-    if video:
-        from synoptic.rehearsal.video import write_video
-
-        write_video(recording, video, skin, show_progress)
-    show_line("")
-    click.echo(json.dumps(_summary(recording), indent=2) if as_json else _story(recording))
+        write_atomically(trace, b"".join(map(trace_line, recording.events)))
+    outputs.write_motion(recording)
+    if as_json:
+        print_json(_summary(recording))
+    else:
+        click.echo(_story(recording))
     if recording.failure:
         if unbound := [role.name for role in obj.roles if not role.targets and not role.optional]:
             warn(f"These roles are not bound yet: {', '.join(unbound)}. Bind them in the editor.")

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from synoptic.cli.printing import print_json
+from synoptic.cli.printing import print_json, size_in_words, under_titles
 from synoptic.formats.records import SCENE, relative
 from synoptic.formats.scene_file import open_scene
 from synoptic.geometry.frames import IDENTITY, vec3
@@ -76,10 +76,9 @@ def _facts(file: Path) -> dict[str, Any]:
 
 
 def _description(facts: dict[str, Any]) -> Iterator[str]:
-    width, depth, height = (high - low for low, high in zip(*facts["bounds"], strict=True))
     yield facts["name"]
     sizes = f"{counted(len(facts['walls']), 'wall')}; {counted(facts['triangles'], 'triangle')}"
-    yield f"  {width:.3g} m wide, {depth:.3g} m deep, {height:.3g} m high; {sizes}"
+    yield f"  {size_in_words(*facts['bounds'])}; {sizes}"
     routes = {route["id"]: f", follows {route['name']}" for route in facts["routes"]}
     sections = {
         "Floors": [
@@ -97,7 +96,4 @@ def _description(facts: dict[str, Any]) -> Iterator[str]:
             for a in facts["agents"]
         ],
     }
-    for title, lines in sections.items():
-        if lines:
-            yield title
-            yield from (f"  {line}" for line in lines)
+    yield from under_titles(sections)

@@ -1,10 +1,8 @@
 """synoptic run, for a scene."""
 
-import json
 import math
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +10,8 @@ import click
 from msgspec.structs import replace
 
 from synoptic.cli.household import household_lines, household_summary
-from synoptic.cli.printing import print_json, show_line, show_progress, warn
+from synoptic.cli.outputs import Outputs, trace_line
+from synoptic.cli.printing import print_json, warn
 from synoptic.errors import SynopticError
 from synoptic.formats.files import require_writable, writing
 from synoptic.formats.scene_file import is_run_file, open_scene
@@ -21,6 +20,7 @@ from synoptic.model import Scene
 from synoptic.scenes.running import SceneRun, run_scene
 from synoptic.scenes.saved_runs import require_run_name, resume_run, save_run
 from synoptic.scenes.simulation import Simulation
+from synoptic.sim.actor import TICK_S
 from synoptic.sim.trace import Event
 
 _TOLD = ("action-done", "action-failed", "said", "told")
@@ -37,59 +37,38 @@ def run_file(
     duration_s: float,
     detail: bool,
     as_json: bool,
-    trace: Path | None,
-    bake: Path | None,
-    video: Path | None,
-    character: Path | None,
+    outputs: Outputs,
     save: Path | None,
 ) -> bool:
     """Whether it went well. `body` has the fields that are to differ for every agent."""
-    looks = None
-    for path in filter(None, (bake, save)):
-        require_writable(path)
-    if video:
-        from synoptic.rehearsal.video import require_video_path
-
-        require_video_path(video)
-    if character:
-        from synoptic.agent.character import load_character
-
-        looks = load_character(character).skin
     if save:
+        require_writable(save)
         require_run_name(save)
+    filmed = bool(outputs.bake or outputs.video)
     if is_run_file(file):
         simulation = _resumed(file)
-        if (bake or video) and not simulation.detail:
+        if filmed and not simulation.detail:
             raise SynopticError(
                 f"'{file.name}' was run in fast-forward, so it has no motion to record. "
                 "Save a run that was made with --detail, or in the editor."
             )
     else:
         scene = _with_bodies(open_scene(file), body)
-        simulation = Simulation(scene, seed=seed, detail=detail or bool(bake or video))
+        simulation = Simulation(scene, seed=seed, detail=detail or filmed)
     told: list[Event] = []
-    with writing(trace) if trace else nullcontext() as lines:
+    with writing(outputs.trace) if outputs.trace else nullcontext() as lines:
 
         def note(event: Event) -> None:
             if lines:
-                line = json.dumps(asdict(event), ensure_ascii=False) + "\n"
-                lines.write(line.encode(errors="backslashreplace"))
+                lines.write(trace_line(event))
             if event.kind in _TOLD and len(told) <= _MOST_TOLD:
                 told.append(event)
 
-        most_frames = math.inf if bake else _MOST_VIDEO_FRAMES if video else 0
+        most_frames = math.inf if outputs.bake else _MOST_VIDEO_FRAMES if outputs.video else 0
         run = run_scene(simulation, commands, duration_s, most_frames=most_frames, on_event=note)
     if save:
         save_run(simulation, save)
-    if bake:
-        from synoptic.rehearsal import baking
-
-        baking.bake(run, bake, looks, show_progress)
-    if video:
-        from synoptic.rehearsal.video import write_video
-
-        write_video(run, video, looks, show_progress)
-    show_line("")
+    outputs.write_motion(run)
     summary = _summary(simulation, run)
     for warning in summary["warnings"]:
         warn(warning)
@@ -157,7 +136,7 @@ def _story(simulation: Simulation, run: SceneRun, told: Sequence[Event]) -> str:
         for event in told:
             who = f"{event.agent}, " if event.agent else ""
             text = event.text if event.kind == "said" else f"{who}{event.instance}: {event.text}"
-            lines.append(f"{event.tick / 60:6.2f} s  {text}")
+            lines.append(f"{event.tick * TICK_S:6.2f} s  {text}")
     if simulation.household and simulation.time_s and not run.orders:
         lines = household_lines(simulation.life())
     if run.failure:

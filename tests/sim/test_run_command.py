@@ -70,3 +70,9 @@ def test_a_failure_of_an_unfinished_object_names_its_unbound_roles(tmp_path):
     assert (result.exit_code, json.loads(result.stdout)["ok"]) == (1, False)
     assert "not bound yet: Leaf, Handle, Stand, Shelf" in result.stderr
     assert run("door", "--for", "nan")[0] == 2
+
+
+def test_a_bad_output_is_refused_before_anything_is_run_or_written(tmp_path):
+    code, said = run("door", "open", "--trace", tmp_path / "t.jsonl", "--video", tmp_path / "v.mp4")
+    assert (code, "GIF" in said) == (2, True)
+    assert not list(tmp_path.iterdir())

@@ -1,5 +1,6 @@
 """Numbered names and counted nouns."""
 
+import unicodedata
 from collections.abc import Container, Sequence
 from itertools import count
 
@@ -8,6 +9,11 @@ def unused(stem: str, taken: Container[str], separator: str = " ") -> str:
     """The stem, with the lowest number from 2 after it if that is needed to make it new."""
     candidates = (stem if number == 1 else f"{stem}{separator}{number}" for number in count(1))
     return next(candidate for candidate in candidates if candidate not in taken)
+
+
+def folded(name: str) -> str:
+    """The same in any case, and whether accents are typed with their letters or after them."""
+    return unicodedata.normalize("NFC", name.casefold())
 
 
 def listed(words: Sequence[str]) -> str:

@@ -296,7 +296,7 @@ class CheckPanel(QWidget, Generic[W]):
 
     def _save_report(self) -> None:
         results, workspace = self.results, self._workspace
-        name = f"{workspace.path.stem if workspace.path else 'object'}-check.html"
+        name = f"{workspace.path.stem if workspace.path else 'untitled'}-check.html"
         suggestion = workspace.path.with_name(name) if workspace.path else Path(name)
         path = dialogs.ask_file_to_write(self.window(), "Save Report", "Web page", suggestion)
         if path is None or results is None:

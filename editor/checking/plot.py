@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from editor import theme
+from editor.widgets.plots import still_plot, take_theme
 from synoptic.checking.results import PASS_MARK, Band
 
 
@@ -16,11 +17,7 @@ class HeightPlot(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.bands: Sequence[Band] = ()
-        self._view = pg.PlotWidget(enableMenu=False)
-        self._view.setAccessibleName("Pass rate against height")
-        self._view.setMouseEnabled(x=False, y=False)
-        self._view.hideButtons()
-        self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._view = still_plot("Pass rate against height")
         self._view.getAxis("left").setTicks([[(share, f"{share}%") for share in (0, 50, 100)]])
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 6, 8, 0)
@@ -30,10 +27,7 @@ class HeightPlot(QWidget):
         self.bands = bands
         view, colors = self._view, theme.colors()
         view.clear()
-        view.setBackground(colors.panel)
-        for side in ("left", "bottom"):
-            view.getAxis(side).setPen(colors.line)
-            view.getAxis(side).setTextPen(colors.muted)
+        take_theme(view)
         view.getAxis("bottom").setLabel("Passes, by the agent's height", color=colors.muted)
         if not bands:
             return

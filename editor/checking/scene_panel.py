@@ -35,7 +35,8 @@ if TYPE_CHECKING:
 
 class SceneCheck(CheckPanel[SceneWorkspace]):
     def __init__(self, workspace: SceneWorkspace, viewport: Viewport, player: Playback) -> None:
-        self._player, self._cast = player, workspace.cast
+        self._player = player
+        self._cast = self._coming_cast = workspace.cast  # of the results, and of a check under way
         self._replaying: tuple[Sited, Trial, list[Frame], Skin] | None = None
         self._problem: tuple[Sited, Problem] | None = None
         super().__init__(workspace, viewport)
@@ -62,8 +63,12 @@ class SceneCheck(CheckPanel[SceneWorkspace]):
             with Workers(options.jobs) as workers:
                 return list(check_scene(scene, cast, options, progress, workers, file))
 
-        self._cast = cast
+        self._coming_cast = cast
         return work
+
+    def _checked(self, results: Results) -> None:
+        self._cast = self._coming_cast
+        super()._checked(results)
 
     def _describes_the_document(self, results: Results) -> bool:
         workspace = self._workspace

@@ -3,13 +3,13 @@
 from collections.abc import Collection
 
 from synoptic.model import SynopticObject
-from synoptic.model.edits.targets import roles_filled_by
+from synoptic.model.edits.targets import roles_involved
 from synoptic.model.references import expression_ids, references
 
 
 def users_of(obj: SynopticObject, entity_ids: Collection[str]) -> list[str]:
     """The transitions and states that name these things, or the roles that these things fill."""
-    wanted = roles_filled_by(obj, entity_ids)
+    wanted = roles_involved(obj, entity_ids)
     wanted.update(e.id for e in (*obj.variables, *obj.resources, *obj.props) if e.id in entity_ids)
     return [
         user.id

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from editor import theme
+from editor.widgets.plots import still_plot, take_theme
 from synoptic.scenes.life import PersonLife
 
 _TICK_STEPS_H = (0.25, 0.5, 1, 2, 3, 6, 12, 24, 48, 96)
@@ -20,11 +21,7 @@ class MotivePlot(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.curves: dict[str, pg.PlotCurveItem] = {}
-        self._view = view = pg.PlotWidget(enableMenu=False)
-        view.setAccessibleName("Motives over time")
-        view.setMouseEnabled(x=False, y=False)
-        view.hideButtons()
-        view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._view = view = still_plot("Motives over time")
         view.getAxis("left").setTicks([[(level, str(level)) for level in (-100, 0, 100)]])
         self._zero = pg.InfiniteLine(0, angle=0)
         view.addItem(self._zero)
@@ -62,12 +59,8 @@ class MotivePlot(QWidget):
             self._take_colors()
 
     def _take_colors(self) -> None:
-        colors = theme.colors()
-        self._view.setBackground(colors.panel)
-        self._zero.setPen(pg.mkPen(colors.line))
-        for side in ("left", "bottom"):
-            self._view.getAxis(side).setPen(colors.line)
-            self._view.getAxis(side).setTextPen(colors.muted)
+        take_theme(self._view)
+        self._zero.setPen(pg.mkPen(theme.colors().line))
 
 
 def _ticks(first_h: float, last_h: float, width_px: int) -> list[tuple[float, str]]:

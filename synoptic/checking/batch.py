@@ -20,6 +20,7 @@ from synoptic.formats.opening import is_object_file, open_object
 from synoptic.model import Scene
 from synoptic.progress import Progress, silent
 from synoptic.scenes.cast import Cast, load_cast
+from synoptic.words import folded
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,8 +116,8 @@ def check_scene(
 
 
 def _options_for(site: Sited, options: CheckOptions) -> CheckOptions:
-    names = {name.casefold() for action in site.obj.actions for name in (action.id, action.name)}
-    return replace(options, actions=tuple(a for a in options.actions if a.casefold() in names))
+    names = {folded(name) for action in site.obj.actions for name in (action.id, action.name)}
+    return replace(options, actions=tuple(a for a in options.actions if folded(a) in names))
 
 
 def _check_file(

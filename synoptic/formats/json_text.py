@@ -10,6 +10,7 @@ from synoptic.formats.files import decode_text
 
 _LINE_WIDTH = 100
 _ROWS_A_LINE = {float: 3, int: 6}
+_STRING = r'"(?:[^"\\]|\\.)*"'
 _CONFLICT = re.compile(r"^(<{7}|={7}|>{7})", re.MULTILINE)
 _UNFINISHED_WORD = re.compile(r"[\w.+\-\\]*\s*")
 
@@ -54,7 +55,12 @@ def parse(data: bytes, name: str) -> Any:
 
     def finite(word: str) -> float:
         if not math.isfinite(number := float(word)):
-            raise FileError(f"'{name}' has '{word}' where a number should be. Put a number there.")
+            bare = (m for m in re.finditer(rf"{_STRING}|{re.escape(word)}", text) if m[0] == word)
+            line = text.count("\n", 0, next(bare).start()) + 1
+            raise FileError(
+                f"'{name}' has '{word}' where a number should be, at line {line}. "
+                "Put a number there."
+            )
         # Some programs write every number with a point, counts and indices too.
         is_whole = number.is_integer() and abs(number) < 2**53 and word != "-0.0"
         return int(number) if is_whole else number

@@ -17,6 +17,7 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 CREASE_RAD = math.radians(32)  # a twelve-sided bar is still round
 _FLAT_RAD = math.radians(2)
+_FACES_AT_ONCE = 2**17
 _GRID_BITS = 20  # three coordinates fit in one integer, and merge within a millionth of the size
 
 
@@ -63,15 +64,13 @@ def face_groups(faces: Indices) -> Indices:
     """Labels from 0 up, the same for faces that are joined through shared corners."""
     if not len(faces):
         return np.empty(0, int)
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import connected_components
-
-    # A graph of corners and then faces, whose rows need no sorting.
-    corners = int(faces.max()) + 1
-    starts = np.concatenate([np.zeros(corners, int), np.arange(0, faces.size + 1, 3)])
-    rows = np.ones(faces.size), faces.ravel().astype(np.int32), starts.astype(np.int32)
-    links = csr_array(rows, shape=(corners + len(faces),) * 2)
-    labels = connected_components(links, directed=False)[1][corners:]
+    # A share at a time, since scipy stops every other thread for as long as a graph takes it.
+    labels: Indices = np.arange(int(faces.max()) + 1)
+    for some in np.array_split(faces, len(faces) // _FACES_AT_ONCE + 1):
+        corners = labels[some]
+        pairs = corners[:, :2].ravel(), corners[:, 1:].ravel()
+        labels = components(int(labels.max()) + 1, *pairs)[labels]
+    labels = labels[faces[:, 0]]
     return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
 
 

@@ -87,6 +87,7 @@ _TOKEN = re.compile(
     | (?P<text>'[^']*'|"[^"]*") | (?P<symbol>[<>=!]=|[-+*/<>(),]) | (?P<stray>\S)""",
     re.VERBOSE,
 )
+_TYPOGRAPHY = {"≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "×": "*", **dict.fromkeys("“”‘’", '"')}
 _COMPARISONS = dict.fromkeys(("==", "!=", "<", "<=", ">", ">="), 4)
 _BINDING = {"or": 1, "and": 2, **_COMPARISONS, "+": 5, "-": 5, "*": 6, "/": 6}
 _PREFIX_BINDING = {"not": 3, "-": 7}
@@ -113,7 +114,10 @@ class _Parser:
         where = "at the end"
         if self._tokens:
             where = f"at column {self._tokens[-1].start() + 1}, not {self._next!r},"
-        return ExpressionError(f'Expected {what} {where} in "{self._source}".')
+        meant = _TYPOGRAPHY.get(self._next) or self._next.casefold()
+        slip = meant != self._next and (self._next in _TYPOGRAPHY or meant in KEYWORDS)
+        advice = f" Write {meant} there." if slip else ""
+        return ExpressionError(f'Expected {what} {where} in "{self._source}".{advice}')
 
     def _skip(self, symbol: str) -> None:
         if self._next != symbol:

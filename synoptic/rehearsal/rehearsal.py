@@ -12,6 +12,7 @@ from synoptic.progress import Progress, silent
 from synoptic.rehearsal.frame import Frame
 from synoptic.sim.failure import Failure
 from synoptic.sim.trace import Event
+from synoptic.words import folded
 
 
 @dataclass(frozen=True)
@@ -102,9 +103,9 @@ def record(recording: Recording) -> Iterator[Frame]:
 
 
 def find_action(obj: SynopticObject, wanted: str) -> Action:
-    for key in (lambda a: a.id, lambda a: a.name, lambda a: a.name.casefold()):
+    for key in (lambda a: a.id, lambda a: a.name, lambda a: folded(a.name)):
         for action in obj.actions:
-            if key(action) in (wanted, wanted.casefold()):
+            if key(action) in (wanted, folded(wanted)):
                 return action
     names = ", ".join(action.name for action in obj.actions)
     advice = f"Choose from: {names}." if names else "It has none yet: apply a template or wire one."

@@ -13,7 +13,7 @@ class Routes:
     def __init__(self, setup: Setup, agents: Mapping[Person, Agent]) -> None:
         self._setup, self._agents = setup, agents
         self._visits: dict[str, list[Visit]] = {route.id: [] for route in setup.scene.routes}
-        self._groups = {agent.id: Group() for agent in agents.values() if agent.together}
+        self._groups = {agent.id: Group() for agent in setup.scene.agents if agent.together}
         self._outings: dict[Person, tuple[Route, Outing]] = {}
         self._interrupted: dict[Person, Route] = {}
         self.refresh()

@@ -63,6 +63,8 @@ def test_any_text_gives_a_value_or_a_message(source):
     ("source", "words"),
     [
         ("a = 1", "'==' to compare at column 3"),
+        ("a ≥ 1", "Write >= there"),
+        ("a > 1 AND a < 3", "Write and there"),
         ("a <", "a value at the end"),
         ("1 < a < 5", "'and' between two comparisons"),
         ("cont(a)", "Did you mean 'count'?"),

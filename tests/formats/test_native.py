@@ -155,7 +155,7 @@ def test_other_editors_spellings_open_the_same(saved, respell):
         ('"axis"', '"axes"', r"lacks the required field 'axis' at 'parts\[1\].joint'"),
         ('"hinge"', '"ball"', r"'ball' at 'parts\[1\].joint.type'"),
         ('"capacity": 2', '"capacity": 2, "capacity": 3', "'capacity' twice"),
-        ('"yaw_rad": 0.4', '"yaw_rad": NaN', "'NaN' where a number"),
+        ('"yaw_rad": 0.4', '"yaw_rad": NaN', "'NaN' where a number should be, at line"),
         ('"yaw_rad": 0.4', '"yaw_rad": 1e999', "'1e999' where a number"),
         ('"mesh": "', '"mesh": "x', "mistyped: there is no 'x"),
         ('"meshes": "', '"meshes": "../', "twelve letters"),

@@ -65,6 +65,7 @@ def test_a_command_is_read_however_it_is_put(idle, reading, texts):
         ("go upstairs", "no floor above"),
         ("don't open the door", "what not to do"),
         ("grab the door", "done with Door"),
+        ("take Bob's mug", "whose a thing is"),
         ("say", "Say what"),
         ("?!", "empty"),
         ("open " * 200, "500 characters"),

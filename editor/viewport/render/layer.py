@@ -102,17 +102,22 @@ class SolidLayer:
         contents, view = picture.contents, picture.view
         solids = self.solids.of_contents(contents, rough)
         shared, lighting = self._light(picture, solids, rough)
-        self._draw_backdrop(picture, shared, target, rough)
-        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-        if "SHADOWED" in lighting and view.eye[2] > 0 and not contents.floored:
-            blend_over()
-            self._shadows.draw_on_floor(shared, picture.look.shadow)
-
+        moved, self._last_camera = picture.camera is not self._last_camera, picture.camera
+        if copied := rough and not moved:
+            self._copy_backdrop(picture, shared, target)
         self._resume(target)
+        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
         for _ in self.solids.draw_opaque(solids, shared, *lighting):
             yield
             self._resume(target)  # frames may have been drawn between two slices
+
+        # What is behind everything comes after it, so that hidden pixels cost nothing.
+        if not copied:
+            GL.glDepthMask(False)
+            draw_backdrop(self._device, picture, shared)
         blend_over()
+        if "SHADOWED" in lighting and view.eye[2] > 0 and not contents.floored:
+            self._shadows.draw_on_floor(shared, picture.look.shadow)
         self.solids.draw_clear(solids, shared, view, *lighting)
         if contents.ghost and not contents.ghost_is_in_the_way(view):
             self._draw_ghost(picture, contents.ghost, shared, target, rough)
@@ -124,10 +129,13 @@ class SolidLayer:
         solids = self.solids.of_figure(ghost)  # out of sight too, so that it stays uploaded
         if not (solids and (area := _area_of(ghost.corners, picture.view, target))):
             return
+        if rough:
+            self.solids.draw_ghost(solids, shared, picture.look.ghost, nearest_only=False)
+            return
         spare = self._targets.scene("frame", picture, rough)
         target.copy_to(spare, GL.GL_DEPTH_BUFFER_BIT, area)
         target.bind()
-        self.solids.draw_ghost(solids, shared, picture.look.ghost)
+        self.solids.draw_ghost(solids, shared, picture.look.ghost, nearest_only=True)
         no_blending()
         spare.copy_to(target, GL.GL_DEPTH_BUFFER_BIT, area)
 
@@ -178,16 +186,9 @@ class SolidLayer:
         GL.glEnable(GL.GL_DEPTH_TEST)
         self._shadows.bind()
 
-    def _draw_backdrop(
-        self, picture: Picture, shared: Uniforms, target: SceneTarget, rough: bool
-    ) -> None:
+    def _copy_backdrop(self, picture: Picture, shared: Uniforms, target: SceneTarget) -> None:
+        """While a preview plays the camera is still, and a copy is many times cheaper."""
         GL.glDisable(GL.GL_DEPTH_TEST)
-        moved, self._last_camera = picture.camera is not self._last_camera, picture.camera
-        if moved or not rough:
-            target.bind()
-            draw_backdrop(self._device, picture, shared)
-            return
-        # While a preview plays the camera is still, and a copy is many times cheaper.
         kept = self._targets.plain("backdrop", target.size_px)
         key = kept, picture.camera, picture.look, picture.preferences
         if key != self._backdrop_key:
@@ -195,7 +196,6 @@ class SolidLayer:
             draw_backdrop(self._device, picture, shared)
             self._backdrop_key = key
         kept.copy_to(target, GL.GL_COLOR_BUFFER_BIT)
-        target.bind()
 
     def point_at(self, pixel: Vec2) -> Array | None:
         """The point of a mesh that was last drawn there."""

@@ -22,7 +22,7 @@ from synoptic.geometry.mesh import Mesh, Placed
 from synoptic.geometry.view import View
 
 HEAVY_TRIANGLES = 75_000
-_ROUGH_TRIANGLES = 30_000  # in all the stand-ins of a heavy scene
+_ROUGH_TRIANGLES = 18_000  # in all the stand-ins of a heavy scene
 _SLICE_TRIANGLES = 25_000
 _OPAQUE = 0.98
 _UNLIT = (0.0, 0.0, 0.0)
@@ -139,8 +139,8 @@ class Solids:
         for solid in (solid for solid in solids if not solid.glass):
             # Skipping the backs of a closed shape halves its cost. Only in a rough picture, as
             # one shell of it may yet be inside out.
-            hollow = solid.has_holes or "ROUGH" not in lighting
-            one_sided = not hollow and (solid.skinning or solid.uploaded.closed)
+            two_sided = solid.has_holes or "ROUGH" not in lighting
+            one_sided = not two_sided and (solid.skinning or solid.uploaded.closed)
             geometry, cut_out = solid.uploaded.geometry, ("CUT_OUT",) * solid.has_holes
             for first in range(0, geometry.triangles, _SLICE_TRIANGLES):
                 if drawn >= _SLICE_TRIANGLES:
@@ -167,9 +167,12 @@ class Solids:
                 solid.uploaded.geometry.draw()
         GL.glDisable(GL.GL_CULL_FACE)
 
-    def draw_ghost(self, solids: Sequence[Solid], shared: Uniforms, color: Color) -> None:
-        """Depth first, so that only its nearest layer shows."""
-        for depth_only in (True, False):
+    def draw_ghost(
+        self, solids: Sequence[Solid], shared: Uniforms, color: Color, nearest_only: bool
+    ) -> None:
+        """To show only its nearest layer it is drawn twice, the first time for depth alone."""
+        GL.glEnable(GL.GL_CULL_FACE)
+        for depth_only in (True, False) if nearest_only else (False,):
             GL.glDepthMask(depth_only)
             GL.glColorMask(*[not depth_only] * 4)
             for solid in solids:
@@ -177,6 +180,7 @@ class Solids:
                 variant = "SKINNED", "GHOST", *smooth
                 use(self._device, "solid", shared, *variant, color=color, **solid.place)
                 solid.uploaded.geometry.draw()
+        GL.glDisable(GL.GL_CULL_FACE)
 
     def _use_lit(self, solid: Solid, shared: Uniforms, *variant: str) -> None:
         material = solid.mesh.material

@@ -50,8 +50,8 @@ def load_template(name_or_path: str | Path) -> Template:
     return Template(behavior_of(native.load(path)), path.resolve().as_posix())
 
 
-def save_template(obj: SynopticObject, path: Path) -> None:
+def save_template(obj: SynopticObject, path: str | Path) -> None:
     """The template takes its name from the file."""
     if not obj.machines:
         raise FileError(f"{obj.name} has no behavior to save yet. Wire an action first.")
-    native.save(replace(behavior_of(obj), name=path.stem), path)
+    native.save(replace(behavior_of(obj), name=Path(path).stem), path)

@@ -77,11 +77,11 @@ class FileUpdate:
 
 
 def update_folder(
-    folder: Path, template: Template, progress: Progress = silent
+    folder: str | Path, template: Template, progress: Progress = silent
 ) -> list[FileUpdate]:
     """Update and save the objects under the folder that use it. A bad file stops no other."""
     results = []
-    paths = sorted(folder.rglob("*.synoptic"))
+    paths = sorted(Path(folder).rglob("*.synoptic"))
     for index, path in enumerate(paths):
         progress(index / len(paths), path.name)
         try:

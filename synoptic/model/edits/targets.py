@@ -139,7 +139,7 @@ def aim(draft: Draft, step: Step, target: Target) -> Step:
     )
 
 
-def roles_filled_by(obj: SynopticObject, entity_ids: Collection[str]) -> set[str]:
+def roles_involved(obj: SynopticObject, entity_ids: Collection[str]) -> set[str]:
     """The roles among these entities, and the roles that they fill."""
     chosen = set(entity_ids)
     return {role.id for role in obj.roles if role.id in chosen or chosen.intersection(role.targets)}

@@ -13,6 +13,7 @@ _MOST_WORDS = 24
 _BREAK = re.compile(r"\s*(?:;|\n|\b(?:and\s+)?then\b|\.\s)\s*", re.IGNORECASE)
 _AND = re.compile(r"\band\b|,", re.IGNORECASE)
 _NEGATION = re.compile(r"\b(?:\w+n['’]t|dont|not|never)\b", re.IGNORECASE)
+_OWNER = re.compile(r"(\w+)['’]s\b", re.IGNORECASE)
 _CHUNK = re.compile(r"[^\s:,]+")
 _QUOTES = "\"'“”‘’«»"
 
@@ -124,6 +125,11 @@ class Parser:
             raise Unclear(
                 "unsure", "A command cannot say what not to do. Say what to do.", ["stop"]
             )
+        for owner in _OWNER.finditer(text):
+            is_person = words.stems(owner[1]) in self._names
+            if is_person and not any(_OWNER.search(i.obj.name) for i in self._around.objects()):
+                sentence = "A command cannot say whose a thing is. Name the thing alone."
+                raise Unclear("unsure", sentence, [text.replace(owner[0], "the")])
         typed = words.split(text)
         if len(typed) > _MOST_WORDS:
             raise Unclear("too-long", f"That is {len(typed)} words. Join short ones with 'then'.")

@@ -9,7 +9,7 @@ uniform vec3 sky;
 uniform vec3 horizon;
 
 void main() {
-    gl_Position = vec4(position, 1);
+    gl_Position = at_the_back(vec4(position, 1));
     on_plane = clip_to_plane * vec3(position.xy, 1);
     distant = mix(horizon, sky, 0.5 + 0.5 * position.y);
 }

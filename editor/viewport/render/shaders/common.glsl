@@ -33,6 +33,8 @@ uniform mat4 to_world;
 mat4x3 placement() { return mat4x3(to_world); }
 #endif
 
+vec4 at_the_back(vec4 clip) { return vec4(clip.xy, 0.9999998 * clip.w, clip.w); }
+
 // Moved along the line of sight: on the same pixel, but in front of what it lies on.
 uniform float lift_px;
 uniform float lift_m;

@@ -6,7 +6,7 @@ VARYING vec2 place;
 uniform mat4 floor_to_world;
 
 void main() {
-    gl_Position = world_to_clip * floor_to_world * vec4(position, 1);
+    gl_Position = at_the_back(world_to_clip * floor_to_world * vec4(position, 1));
     place = 0.5 + 0.5 * position.xy;
 }
 #else

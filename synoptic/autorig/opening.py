@@ -44,13 +44,13 @@ class Opening:
     slots: list[str]
     template: Template
 
-    def _placement(self, obj: SynopticObject) -> Array | None:
+    def placement(self, obj: SynopticObject) -> Array | None:
         shapes = (shape for part in obj.subtree(self.mover.part) for shape in part.shapes)
         now = next((shape for shape in shapes if shape.mesh == self.anchor.mesh), None)
         return None if now is None else now.to_object @ np.linalg.inv(self.anchor.to_object)
 
     def move_by(self, motion: Motion, draft: Draft, progress: Progress) -> None:
-        if (placement := self._placement(draft.obj)) is None:
+        if (placement := self.placement(draft.obj)) is None:
             raise EditError(
                 f"The {self.mover.name.lower()} has been reshaped since it was guessed. "
                 "Give it a joint with the Joint tool."
@@ -71,7 +71,7 @@ class Opening:
             self.use(self.template, draft, progress)
 
     def moves_by(self, motion: Motion, obj: SynopticObject) -> bool:
-        part, placement = obj.find(Part, self.mover.part), self._placement(obj)
+        part, placement = obj.find(Part, self.mover.part), self.placement(obj)
         if part is None or part.joint is None or placement is None:
             return False
         theirs = part.joint

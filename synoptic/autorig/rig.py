@@ -9,6 +9,7 @@ from synoptic.autorig.grips import study_holdable
 from synoptic.autorig.guess import Choice, Guess, removable, stated
 from synoptic.autorig.judging import Judge
 from synoptic.autorig.kinds import fridge_odds, named_template
+from synoptic.autorig.making_way import make_way
 from synoptic.autorig.movers import Mover, find_movers
 from synoptic.autorig.opening import Opening, prepare
 from synoptic.autorig.painting import control_patches
@@ -92,6 +93,7 @@ class _Rig:
         for number, opening in enumerate(openings):
             stage = portion(self.progress, number / len(openings), (number + 1) / len(openings))
             opening.use(opening.template, draft, stage)
+        extras += [guess for opening in openings for guess in make_way(draft, opening, openings)]
         guesses = []
         for opening in openings:
             motions, verdict = self.judge.settle(draft, opening)

@@ -1,14 +1,16 @@
 """Binding a template to what was found, and taking it off again."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from synoptic.behavior.templates import apply_template
 from synoptic.behavior.templates.library import Template
 from synoptic.errors import EditError
-from synoptic.model import Action, Draft, Entity, Perform, Role, Surface, SynopticObject
+from synoptic.model import Action, Draft, Entity, OnAction, Perform, Role, Surface, SynopticObject
+from synoptic.model.edits.machines import action_of, machine_of
+from synoptic.model.edits.paths import main_line, remove_steps
 from synoptic.model.edits.roles import bind
 from synoptic.progress import Progress
 from synoptic.rigging.filling import can_derive, derive_role, needs_joint
@@ -88,6 +90,25 @@ def link_using(obj: SynopticObject, target_id: str) -> str | None:
     return None
 
 
+def calls_to(obj: SynopticObject, action_ids: Collection[str]) -> list[str]:
+    """The transitions by which other actions call these."""
+    return [
+        transition.id
+        for transition in obj.transitions
+        if isinstance(transition.trigger, OnAction)
+        and transition.trigger.action in action_ids
+        and (caller := action_of(obj, machine_of(obj, transition.id)))
+        and caller.id not in action_ids
+    ]
+
+
+def drop_calls(draft: Draft, call_ids: Sequence[str]) -> None:
+    """Their paths are joined up again, unless the designer has made them branch."""
+    for call_id in call_ids:
+        if (path := machine_of(draft.obj, call_id)) and main_line(draft.obj, path).straight:
+            remove_steps(draft, path, [call_id])
+
+
 def unwire(draft: Draft, link_id: str | None) -> None:
     """Remove a template's behavior, with the surfaces that were derived for it."""
     link = next((link for link in draft.obj.templates if link.id == link_id), None)
@@ -95,6 +116,7 @@ def unwire(draft: Draft, link_id: str | None) -> None:
         return
     ids = [link.local_ids.get(entity.id, entity.id) for entity in link.base.entities()]
     derived = [s.id for role in ids for s in draft.obj.bound(Surface, role) if s.derived]
+    drop_calls(draft, calls_to(draft.obj, ids))
     draft.remove(link.id, *ids, *derived)
     wanted = {tag for other in draft.obj.templates for tag in other.base.tags}
     draft.set(

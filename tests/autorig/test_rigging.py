@@ -185,3 +185,50 @@ def test_a_real_oven_folds_down_and_keeps_its_dials(tmp_path):
     assert door.name == "oven_door" and door.joint.axis == pytest.approx((1, 0, 0), abs=1e-3)
     assert "Bottom hinge" in said and "of 1 trial" in said
     assert len(next(s for s in obj.surfaces if s.name == "Knobs and buttons").patches) == 2
+
+
+@pytest.fixture(scope="module")
+def tall_cupboard():
+    """One door over another, both hinged on the left."""
+    shell = carved(
+        (True, block((-0.3, 0.3, 0, 1.7), 0, 0.45)),
+        *((False, block((-0.28, 0.28, *z), 0, 0.43)) for z in ((0.04, 1.08), (1.12, 1.66))),
+    )
+    doors = [slab((-0.3, 0.3, *z), -0.022, -0.002) for z in ((0.02, 1.095), (1.105, 1.7))]
+    bars = [mesh for z in (0.95, 1.25) for mesh in handle("bar", 0.24, z, -0.022, 0.16, True)]
+    document, guesses = rigged(one_node(shell, *doors, *bars))
+    return document.obj, guesses
+
+
+def opening_of(obj, door):
+    suffixed = "open_" + door.lower().replace(" ", "_")
+    return suffixed if suffixed in names(obj) else "open"
+
+
+def test_a_door_that_is_in_the_way_is_shut_first(tall_cupboard):
+    obj, guesses = tall_cupboard
+    assert [title for title in guesses if title.startswith("Room")] == ["Room at the top door"]
+    assert find_problems(obj) == []
+    top, bottom = (part_named(obj, name) for name in ("Top door", "Bottom door"))
+    recording = rehearse(obj, Plan((opening_of(obj, "Bottom door"), opening_of(obj, "Top door"))))
+    assert recording.failure is None
+    joints = recording.frames[-1].objects[0].joints
+    assert (joints[top.id], joints[bottom.id]) == (top.joint.open_value, 0)
+
+
+@pytest.mark.parametrize(
+    ("title", "label"), [("Room at the top door", "Reaches past"), ("Bottom door", "Stays still")]
+)
+def test_making_way_can_be_taken_back_and_leaves_the_action_whole(tall_cupboard, title, label):
+    obj, guesses = tall_cupboard
+    document, room = Document(obj), guesses["Room at the top door"]
+    choose(document, guesses[title], label)
+    assert room.current(document.obj).label == "Reaches past"
+    assert not [t for t in document.obj.transitions if "travel" in t.guard]
+    assert [p for p in find_problems(document.obj) if p.severity == "error"] == []
+    if label == "Stays still":
+        with pytest.raises(SynopticError, match="no longer opens"):
+            choose(document, room, "Shuts the bottom door first")
+    else:
+        choose(document, room, "Shuts the bottom door first")
+        assert len(document.obj.transitions) == len(obj.transitions)

@@ -158,6 +158,8 @@ def carry_choices(
         way = waist + (hands[:, :3, 3] - waist) * np.linspace(0.2, 1, 12)[:, None, None]
         blocked = obstacles.distances(np.moveaxis(way, -1, 0)).min(axis=0) < 0.025
         costs += 3 * out_m + 200 * blocked + (25 * hands[:, 2, 3] if hanging else 3 * cramped)
+        if hanging:
+            costs += _before_the_knees(situation, side, hands)
     return _choices(situation, side, hands, costs, np.tile(UP, (_COUNT, 1)), obstacles)
 
 
@@ -207,6 +209,22 @@ def _crowding(
     points, radii = spheres[:, :3], spheres[:, 3]
     world = (hands[:, :3, :3] @ points.T + hands[:, :3, 3:]).transpose(1, 0, 2)
     return 3000 * np.maximum(radii + margin_m - obstacles.distances(world), 0).max(axis=1)
+
+
+def _before_the_knees(situation: Situation, side: int, hands: Array) -> Array:
+    """A cost for each hand whose load hangs where the legs go in a step."""
+    height, load = situation.body.height_m, situation.load(side)
+    points = load[:, :3] @ hands[:, :3, :3].swapaxes(1, 2) + hands[:, None, :3, 3]
+    right, forward, _ = np.array(level_axes(situation.root[2]))[:, :2]
+    offsets = points[..., :2] - situation.root[:2]
+    inside = np.minimum.reduce(
+        [
+            0.11 * height - np.abs(offsets @ right),
+            0.19 * height - np.abs(offsets @ forward),
+            0.47 * height - points[..., 2],
+        ]
+    )
+    return 1500 * np.maximum(inside + load[:, 3], 0).max(axis=1)
 
 
 def _drawn_hands(situation: Situation, side: int, lean: Lean, angles: Array) -> Array:

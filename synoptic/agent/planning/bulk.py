@@ -59,7 +59,7 @@ _STANDING = (  # where the body will be when it straightens up and steps: out, a
     ("stride", 0.054, 0.035, 0.43, 0.044),
     ("stride", 0.058, 0.07, 0.33, 0.038),
 )
-_BEYOND_THE_HAND_M, _SPARSE_M = 0.24, 0.025
+_BEYOND_THE_HAND_M, _BULKY_M, _SPARSE_M = 0.24, 0.4, 0.025
 _FLOOR, _LEGS, _ARMS, _JOINTS = 13, {LEFT: 16, RIGHT: 19}, {LEFT: 22, RIGHT: 28}, 34
 
 
@@ -173,10 +173,11 @@ class Spheres:
         self.kinds, self.sides, self.radii = (
             np.array([r[i] for r in self._rows]) for i in range(3)
         )
-        self._far_out = np.zeros(len(self._rows), bool)
+        far_out, bulky = np.zeros((2, len(self._rows)), bool)
         for side, hand in hands.items():
             own = (self.kinds == "hand") & (self.sides == side)
-            self._far_out[own] = np.linalg.norm(hand[:, :3], axis=1) > _BEYOND_THE_HAND_M
+            out_m = np.linalg.norm(hand[:, :3], axis=1)
+            far_out[own], bulky[own] = out_m > _BEYOND_THE_HAND_M, out_m.max() > _BULKY_M
         names, self._name_of = np.unique(self.kinds, return_inverse=True)
         self._names: list[str] = names.tolist()
         arm, upper = self.of("upper_arm", "forearm", "hand"), self.of("upper_arm")
@@ -191,8 +192,9 @@ class Spheres:
         reach = self.radii[self.probes, None] + self.radii[self._walls]
         # A knee is not quite where it was planned: the feet land where the last steps put them.
         reach += 0.007 * self._height * (upper[self.probes, None] & leg[self._walls])
-        # The outline of a big load is sparse, and the legs sway beside it.
-        reach += _SPARSE_M * np.outer(self._far_out[self.probes], leg[self._walls])
+        # The outline of a big load is sparse, while the legs sway and the head turns beside it.
+        reach += _SPARSE_M * np.outer(far_out[self.probes], leg[self._walls])
+        reach += _SPARSE_M * np.outer(bulky[self.probes], self.of("head")[self._walls])
         self._reach = np.where(pairs[self.probes][:, self._walls], reach, -9.0).astype(np.float32)
         self._reach_squared = self._reach * np.abs(self._reach)
         self._row_starts = np.arange(0, self._reach.size, len(self._walls))[:, None]

@@ -13,6 +13,8 @@ from synoptic.agent.space.obstacles import Obstacles
 from synoptic.geometry.frames import Array, transform_points
 
 _LOOKS = 4  # from one moment to the next
+_HALF_A_LOOK_M = 0.015
+_CROSSED_M = 0.004  # distances have no sign, so a finger never reads much deeper than this
 _UNSURE_M = 0.018  # the error of the coarse field
 
 
@@ -58,12 +60,28 @@ def looked_at_closely(task: Task, found: Found, curl: Array) -> Found:
     judge = Judge(dense, np.zeros(1, int), range(len(shares)), np.ones(1, bool))
     faults = judge(through(found.postures, shares).T[:, None, None])[1][0]
     clashes = hand_depths(task.bulk.body, task.side, hands, curl, obstacles)
+    clashes = np.maximum(clashes, _slips_through(task, hands, curl))
     faults[:, Fault.OBJECT] = np.maximum(faults[:, Fault.OBJECT], clashes)
     if task.under_way:  # it is there already, whatever the planner's margins say
         faults -= np.maximum(faults[0], 0) * np.maximum(1 - np.arange(len(faults)) / 8, 0)[:, None]
     worst = found.faults.copy()
     worst[1:] = np.maximum(worst[1:], faults[1:].reshape(count - 1, _LOOKS, -1).max(axis=1))
     return replace(found, faults=worst)
+
+
+def _slips_through(task: Task, hands: Array, curl: Array) -> Array:
+    """The depth, after each look, of a finger that has crossed a surface since the one before."""
+    depths = np.full(len(hands), -1.0)
+    still = task.obstacles.still()
+    if not still.members:
+        return depths
+    near = hand_depths(task.bulk.body, task.side, hands, curl, still) > -_HALF_A_LOOK_M
+    if near.any():
+        between = frames_through(hands, np.linspace(0, 1, (len(hands) - 1) * _LOOKS + 1))
+        closer = hand_depths(task.bulk.body, task.side, between, curl, still)[1:]
+        closer = closer.reshape(-1, _LOOKS).max(axis=1)
+        depths[1:] = np.where(closer > _CROSSED_M, closer, -1.0)
+    return depths
 
 
 def sunk_hand_m(task: Task, found: Found, curl: Array) -> float:
@@ -78,7 +96,7 @@ def hand_depths(body: Body, side: int, hands: Array, curl: Array, obstacles: Obs
     spheres = hand_spheres(body, "right" if side == RIGHT else "left", curl)
     centres = (hands[:, :3, :3] @ spheres[:, :3].T + hands[:, :3, 3:]).transpose(1, 2, 0)
     radii = spheres[:, 3:]
-    still = Obstacles(tuple(each for each in obstacles.members if len(each.to_rest) == 1))
+    still = obstacles.still()
     passing = still.distances(centres, 0.05) < radii + _UNSURE_M
     if passing.any():
         still = still.sharpened(centres[:, passing].T, 0.04)

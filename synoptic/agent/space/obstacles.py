@@ -221,6 +221,9 @@ class Obstacles:
             )
         )
 
+    def still(self) -> "Obstacles":
+        return Obstacles(tuple(each for each in self.members if len(each.to_rest) == 1))
+
     def moving(self) -> "Obstacles":
         return Obstacles(tuple(each for each in self.members if len(each.to_rest) > 1))
 

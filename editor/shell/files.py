@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from editor.safety.documents import write_document
 from editor.scene import runs
@@ -51,7 +52,7 @@ def file_stem(title: str, otherwise: str) -> str:
 class Files:
     def __init__(self, window: "Window") -> None:
         self._window = window
-        self._opened_from: dict[Path, tuple[AnyTab, str]] = {}  # a scene, and its name for the file
+        self._opened_from: WeakValueDictionary[str, AnyTab] = WeakValueDictionary()  # by file
 
     def new(self) -> None:
         workspace = Workspace(SynopticObject("Untitled"))
@@ -128,7 +129,7 @@ class Files:
 
     def open_from_scene(self, scene: AnyTab, file: str) -> None:
         """If it has to be saved elsewhere, as a sample has, the scene will use that copy."""
-        self._opened_from[Path(file)] = scene, file
+        self._opened_from[file] = scene
         self.open(Path(file))
 
     def save(self, tab: AnyTab, then: Callable[[], object] | None = None) -> None:
@@ -223,7 +224,8 @@ class Files:
 
     def _use_copy_in_scene(self, original: Path | None, copy: Path) -> None:
         if original and (is_sample(original) or original.suffix.lower() != native.SUFFIX):
-            scene, file = self._opened_from.pop(original, (None, ""))
+            file = next((file for file in self._opened_from if Path(file) == original), "")
+            scene = self._opened_from.pop(file, None)
             if scene and scene in self._window.tabs:
                 with scene.workspace.edit(f"Use {copy.name}") as draft:
                     relink_file(draft, file, copy.as_posix())

@@ -30,6 +30,11 @@ def test_the_motion_keeps_to_every_limit(case, body):
     assert_sound(rehearse(sample(case[0]), Plan(tuple(case[1].split()), 1, body)))
 
 
+@pytest.mark.parametrize(("seed", "height_m"), [(1, 1.75), (2, 1.2)])
+def test_a_case_is_kept_off_the_knees_and_the_head(seed, height_m):
+    assert_sound(rehearse(sample("suitcase"), Plan(("carry", "put_down"), seed, Body(height_m))))
+
+
 def test_a_seed_repeats_exactly_and_another_stands_and_grips_elsewhere():
     first, again, other = (
         rehearse(sample("drawers"), Plan(("open",), s, start=(0, -2))) for s in (4, 4, 5)

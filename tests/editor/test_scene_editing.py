@@ -1,9 +1,11 @@
 """Making and keeping scenes, through the window."""
 
+import gc
 import json
+import weakref
 
 from msgspec.structs import replace
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit, QPushButton, QSlider
 
@@ -207,3 +209,16 @@ def test_a_sample_that_is_opened_from_a_scene_and_saved_takes_its_place(designer
         designer.keys("Ctrl+S")
     assert scene.workspace.obj.by_id[chair.id] == replace(chair, file=copy.as_posix())
     assert scene.workspace.cast.objects[copy.as_posix()].name == "Throne"
+
+
+def test_a_closed_scene_is_not_kept_by_what_was_opened_from_it(designer, tmp_path):
+    draft = small_room(tmp_path)
+    place(draft, FOLDER / "chair.synoptic", (0, -1, 0))
+    scene = open_draft(designer, draft, tmp_path)
+    designer.double_click(scene.viewport.canvas, designer.pixel((0, -1, 0.45)))
+    designer.window.remove_document(scene)
+    kept = weakref.ref(scene.workspace)
+    del scene
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    assert kept() is None

@@ -30,9 +30,17 @@ def test_the_motion_keeps_to_every_limit(case, body):
     assert_sound(rehearse(sample(case[0]), Plan(tuple(case[1].split()), 1, body)))
 
 
-@pytest.mark.parametrize(("seed", "height_m"), [(1, 1.75), (2, 1.2)])
-def test_a_case_is_kept_off_the_knees_and_the_head(seed, height_m):
-    assert_sound(rehearse(sample("suitcase"), Plan(("carry", "put_down"), seed, Body(height_m))))
+TIGHT = {
+    "a case before a stepping knee": ("suitcase", ("carry", "put_down"), 1, 1.75),
+    "a case past a child's head": ("suitcase", ("carry", "put_down"), 2, 1.2),
+    "a knee under the shoulder": ("can", ("throw",), 14, 2.0),
+    "a foot that rolls in a wide side step": ("door-push", ("open", "close"), 6, 2.0),
+}
+
+
+@pytest.mark.parametrize(("name", "actions", "seed", "height_m"), TIGHT.values(), ids=TIGHT)
+def test_a_tight_movement_keeps_to_every_limit(name, actions, seed, height_m):
+    assert_sound(rehearse(sample(name), Plan(actions, seed, Body(height_m))))
 
 
 def test_a_seed_repeats_exactly_and_another_stands_and_grips_elsewhere():

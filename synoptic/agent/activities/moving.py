@@ -17,6 +17,7 @@ from synoptic.agent.planning.paths import End, Move, Path, find_path
 from synoptic.agent.planning.postures import Fault
 from synoptic.agent.planning.reaches import (
     angles_at,
+    hangs,
     present_end,
     resting_lean,
     task_for,
@@ -170,7 +171,7 @@ def withdraw(situation: Situation, side: int, request: Request | None = None) ->
     came = next((knots for knots in known if np.abs(knots[-1] - start.pose).max() < 0.15), None)
     for attempt in range(3):
         if held:  # with no room in front, it lets the arm hang
-            low = attempt == 2 and not held.obj.slots
+            low = attempt == 2 and not (held.obj.slots or hangs(situation, side))
             arm.carry = _DANGLING if low else carry_pose(situation, side, lean, obstacles)
         bulk = situation.bulk(side, arm.curl)
         end = End(bulk.resting(side, root, lean))

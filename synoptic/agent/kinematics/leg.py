@@ -27,6 +27,7 @@ SHORTEST = 0.2095
 BALL = (0.08, 0.012)  # ahead of the ankle, and above the floor
 HEEL = (-0.016, 0.0)
 MOST_ROLL = math.radians(23)
+_FREE_ROLL = 0.035  # as a sine: so little that the shoe gives
 MOST_TOES_UP = math.radians(17)
 MOST_TOES_DOWN = math.radians(48)
 
@@ -69,6 +70,17 @@ def pitch_to_rise(rise: float) -> float:
 
 def pose_leg(height_m: float, hip: V, hips_heading: float, foot: Foot, splay: float) -> Leg:
     """The knee points where the foot does, turned by `splay`. The heel rises if the ankle must."""
+    leg = _leg_to(height_m, hip, hips_heading, foot, splay)
+    # A foot that rolls far turns on the floor, not about its ankle, or its sole would slide.
+    tipped = leg.foot[0][2]
+    over = tipped - clamp(tipped, -_FREE_ROLL, _FREE_ROLL)
+    if not (aside_m := over * max(ANKLE_Z * height_m - foot.lift_m, 0.0)):
+        return leg
+    x, y, _ = moved((foot.x, foot.y, 0.0), level_axes(foot.heading)[0], -0.85 * aside_m)
+    return _leg_to(height_m, hip, hips_heading, foot._replace(x=x, y=y), splay)
+
+
+def _leg_to(height_m: float, hip: V, hips_heading: float, foot: Foot, splay: float) -> Leg:
     toward = clamp(0.8 * wrapped(foot.heading - hips_heading) + splay, -0.6, 0.6)
     knee_axis = level_axes(hips_heading + toward)[0]
     right, ahead, above = level_axes(foot.heading)

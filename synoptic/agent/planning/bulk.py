@@ -184,7 +184,7 @@ class Spheres:
         trunk, leg = self.of("belly", "chest", "head"), self.of("thigh", "shin")
         other_arm = arm[:, None] & arm & (self.sides[:, None] > self.sides)
         pairs = (arm[:, None] & (trunk | leg)) | other_arm
-        pairs |= self.of("thigh")[:, None] & self.of("chest", "head")
+        pairs |= self.of("thigh")[:, None] & self.of("chest", "head", "shoulder")
         pairs |= self.of("hand")[:, None] & self.of("shoulder", "upper_arm")
         pairs |= self.of("relaxed")[:, None] & self.of("belly", "thigh")
         pairs &= ~(upper[:, None] & self.of("head"))
@@ -195,6 +195,7 @@ class Spheres:
         # The outline of a big load is sparse, while the legs sway and the head turns beside it.
         reach += _SPARSE_M * np.outer(far_out[self.probes], leg[self._walls])
         reach += _SPARSE_M * np.outer(bulky[self.probes], self.of("head")[self._walls])
+        reach += _SPARSE_M / 2 * np.outer(bulky[self.probes], self.of("belly")[self._walls])
         self._reach = np.where(pairs[self.probes][:, self._walls], reach, -9.0).astype(np.float32)
         self._reach_squared = self._reach * np.abs(self._reach)
         self._row_starts = np.arange(0, self._reach.size, len(self._walls))[:, None]

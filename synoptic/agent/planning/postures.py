@@ -79,6 +79,7 @@ class Task:
     keep_to: tuple[Region, Array] | None = None  # later it would like to be in this, moved so
     other_hand: tuple[Array, float] | None = None  # which must stay put: its bone and swivel
     lift_m: float = 0.0  # the hands will raise what they hold this far, with the trunk as it is
+    legroom_m: float = 0.0  # more than usual, to bring a load down beside the legs
 
 
 class Judge:
@@ -101,6 +102,7 @@ class Judge:
         kinds = spheres.kinds[self._exposed]
         self._radii = spheres.radii[self._exposed, None, None, None].astype(np.float32)
         margins = np.array([_MARGINS.get(kind, 0.025) for kind in kinds]) * height
+        margins[np.isin(kinds, ("stride", "thigh", "shin"))] += task.legroom_m
         if task.hands.shape[1] > 1:  # an idle arm must not slip past a post between two moments
             idle = spheres.of("shoulder", "upper_arm", "forearm", "hand") & (
                 spheres.sides != task.side

@@ -53,6 +53,7 @@ class Choices:
     keep_to: tuple[Site, ...] = ()
     keep_to_moves: Array | None = None
     lift_m: float = 0.0
+    legroom_m: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +101,7 @@ def task_for(situation: Situation, side: int, choices: Choices, curl: Array | No
         may_step=not situation.seated and held_still is None,
         other_hand=held_still,
         lift_m=choices.lift_m,
+        legroom_m=choices.legroom_m,
     )
 
 

@@ -12,6 +12,7 @@ from synoptic.agent.planning.grips import (
     Grips,
     digit_curls,
     find_palms,
+    hangs_from,
     hindrances,
     under_base,
     with_fingers,
@@ -30,6 +31,7 @@ _BOB = 0.012  # in heights: how far the hips sink in a step
 _AROUND = 0.075
 _TURNING_COST = 1.0  # for each radian that the hand, and so the body, is swung round
 _PULLING, _DESPERATE = 15.0, 4  # at that effort it pulls after all: a wall may be in the way
+_ROOM_FOR_A_CASE_M = 0.05
 _TRAPPED = 12.0  # the hindrance of a hand that could not get in, or out again
 
 
@@ -204,4 +206,5 @@ def touch_choices(
         follow,
         np.linalg.inv(motions(follow[0], moments)).astype(float) if follow else None,
         (LIFT_M + _BOB * body.height_m) * any(isinstance(r, Grasp) and r.bears for r in coming),
+        _ROOM_FOR_A_CASE_M * hangs_from(sites[0]),
     )

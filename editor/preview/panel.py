@@ -129,7 +129,8 @@ class PreviewPanel(QWidget):
         self.settings.refresh()
 
     def _choose_selected_action(self) -> None:
-        if (selected := self._workspace.selected(Action)) and not self.player.active:
+        under_way = self.player.active and not self.player.ended
+        if (selected := self._workspace.selected(Action)) and not under_way:
             self.player.choose(selected[-1].id)
 
     def _refresh(self) -> None:

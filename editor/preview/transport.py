@@ -123,7 +123,7 @@ class ActionTransport(Transport[Player]):
 
     def __init__(self, player: Player) -> None:
         super().__init__(player, _SPEEDS, commands.STEP, commands.ABORT, commands.RESET)
-        self.action = self._choice("Action", "The action to play", 112)
+        self.action = self._choice("Action", "The action to play", 140)
         self.action.setPlaceholderText("No action")
         self.action.committed.connect(player.choose)
         self.timeline = Timeline(player)

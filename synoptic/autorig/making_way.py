@@ -99,5 +99,5 @@ def make_way(draft: Draft, opening: Opening, among: list[Opening]) -> list[Guess
         Choice(f"Shuts the {names} first", shut, lambda obj: bool(calls(obj)), 0.8),
         Choice("Reaches past", leave, lambda obj: not calls(obj), 0.2),
     )
-    note = "Left open, that is where an agent has to stand."
-    return [Guess(f"Room at the {opening.mover.name.lower()}", opening.mover.part, choices, note)]
+    note = "When open, it is in the agent's way."
+    return [Guess(f"Room at the {opening.mover.name.lower()}", below[0].mover.part, choices, note)]

@@ -167,7 +167,7 @@ def prepare(
         wanted = any(role.kind == "slot" for role in template.obj.roles)
         if wanted and not easy and make_room(draft, plate, progress):
             spots = spots_behind(draft.obj, plate, mesh)
-            guesses.append(stated("Inside", "Shelves added", 0.7, "It had none within reach."))
+            guesses.append(stated("Inside", "Shelving added", 0.7, "It had none within reach."))
     spots = sorted(spots, key=lambda spot: abs(spot[0][2] - 1.0))[:_MOST_SLOTS]
     name = f"In {mover.name.lower()}" if drawer else "Shelf"
     slots = [draft.update(add_slot(draft, *spot, name), open=False).id for spot in spots]

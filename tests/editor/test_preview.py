@@ -71,7 +71,7 @@ def test_an_abort_leaves_the_state_undetermined_and_the_next_action_goes_on_from
     assert "drawer_state_undetermined" in designer.workspace.frame.active
     assert 0.02 < designer.workspace.frame.objects[0].joints["top_drawer"] < 0.26
 
-    designer.choose("Action", "close")
+    designer.workspace.select("close")  # as a click in the graph's list does
     recording = play_to_the_end(designer)
     assert (recording.plan.actions, recording.states) == (
         ("open", "close"),

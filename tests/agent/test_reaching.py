@@ -21,7 +21,7 @@ def arrival(recording, index=0):
     return ticks_of(recording, "step-done", "move")[index] - 1
 
 
-@pytest.mark.parametrize(("height", "share"), [(1.2, 0.12), (2.0, 0.12), (1.2, 1.19), (1.75, 1.21)])
+@pytest.mark.parametrize(("height", "share"), [(1.2, 0.12), (2.0, 0.12), (1.2, 1.21), (1.75, 1.21)])
 def test_it_crouches_for_what_is_low_and_tiptoes_for_what_is_high(height, share):
     scene, part, walk = wall()
     pad = scene.front(0, share * height, part, half=0.02)

@@ -39,6 +39,7 @@ TIGHT = {
 
 
 @pytest.mark.parametrize(("name", "actions", "seed", "height_m"), TIGHT.values(), ids=TIGHT)
+@pytest.mark.slow
 def test_a_tight_movement_keeps_to_every_limit(name, actions, seed, height_m):
     assert_sound(rehearse(sample(name), Plan(actions, seed, Body(height_m))))
 

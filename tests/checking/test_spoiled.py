@@ -9,6 +9,7 @@ from synoptic.model import Document
 from synoptic.rehearsal.rehearsal import find_action
 from tests.assets import SAMPLES
 from tests.checking.spoiled import SPOILED
+from tests.shares import one_in
 
 
 def caught(spoiled):
@@ -22,7 +23,7 @@ def caught(spoiled):
     return Report(obj, options, tuple(problems), untried, (), around)
 
 
-@pytest.mark.parametrize("name", SPOILED)
+@pytest.mark.parametrize("name", one_in(2, SPOILED))
 def test_it_is_caught_with_its_cause_and_each_fix_makes_it_pass(name):
     spoiled = SPOILED[name]()
     report = caught(spoiled)

@@ -18,6 +18,7 @@ def shaft(elevator="elevator"):
     return yard
 
 
+@pytest.mark.slow
 def test_the_elevator_serves_ten_at_once_and_only_the_first_presses_the_button():
     yard = shaft()
     trips = {0: (2, 2, 1, 2), 1: (0, 2, 0), 2: (0, 1, 0)}

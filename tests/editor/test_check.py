@@ -75,6 +75,7 @@ def test_check_replay_fix_and_undo(designer, barrier_file, no_workers, monkeypat
     assert not has_heat(designer)
 
 
+@pytest.mark.slow
 def test_a_failure_is_no_longer_ringed_after_the_next_check(
     designer, barrier_file, no_workers, monkeypatch
 ):

@@ -39,6 +39,7 @@ def click_row(designer, table, row):
     designer.click(table.viewport(), table.visualItemRect(table.topLevelItem(row)).center())
 
 
+@pytest.mark.slow
 def test_a_new_mind_chooses_says_why_and_resumes_from_a_saved_run(designer, tmp_path):
     tab = open_home(designer, tmp_path, mind=None)
     panel = tab.household

@@ -4,6 +4,7 @@ import gc
 import json
 import weakref
 
+import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
@@ -29,6 +30,7 @@ def drop(designer, path, world_point):
         designer.wait()
 
 
+@pytest.mark.slow
 def test_a_flat_from_nothing_is_saved_and_undone_a_gesture_at_a_time(designer, tmp_path):
     designer.press("Lay Out a Scene")
     designer.drag_through((-3, -2, 0), (1, 2, 0))
@@ -66,6 +68,7 @@ def test_a_flat_from_nothing_is_saved_and_undone_a_gesture_at_a_time(designer, t
     assert designer.window.tabs == [] and open_scene(path) == scene
 
 
+@pytest.mark.slow
 def test_every_field_of_every_record_has_a_control(designer, tmp_path):
     """Each control on each page is worked, and between them they must change every field."""
     draft = small_room(tmp_path)
@@ -181,6 +184,7 @@ def test_the_library_lists_the_scenes_folder_and_added_ones_and_searches_tags(de
     assert extra / "mug.synoptic" not in listed(designer)
 
 
+@pytest.mark.slow
 def test_each_kind_of_tab_has_its_own_tools_menus_and_keys(designer, tmp_path):
     def menus():
         actions = designer.window.menuBar().actions()

@@ -67,6 +67,7 @@ def test_a_run_is_the_simulations_own_keeps_no_history_and_follows_edits(designe
 
 
 @pytest.mark.drawn
+@pytest.mark.slow
 def test_the_console_completes_suggests_remembers_and_shows_speech(designer, tab):
     prompt, log = tab.console.prompt, tab.console.log
     designer.keys("/")

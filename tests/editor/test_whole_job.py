@@ -51,9 +51,8 @@ def around(corner, opposite):
     return (x1, y, z1), (x2, y, z1), (x2, y, z2), (x1, y, z2), (x1, y, z1)
 
 
-@pytest.mark.parametrize(
-    "source", [pytest.param("fridge-kaykit", marks=pytest.mark.slow), "generated"]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("source", ["fridge-kaykit", "generated"])
 def test_a_fridge_is_rigged_wired_played_saved_and_exported(designer, tmp_path, source):
     if source == "generated":
         path, at = meshes.write_fridge(tmp_path / "fridge.obj"), GENERATED

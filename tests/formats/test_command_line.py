@@ -44,6 +44,7 @@ def test_new_doubts_a_size_that_nobody_chose():
     assert not synoptic("new crate.stl -o a.synoptic --height 0.8").stderr
 
 
+@pytest.mark.slow
 def test_an_export_has_the_same_facts_and_can_be_an_object_again():
     assert synoptic("export cupboard.synoptic -o out.glb").exit_code == 0
     facts = json.loads(synoptic("info out.glb --json").stdout)

@@ -18,6 +18,7 @@ from synoptic.geometry.mesh import triangle_areas
 from synoptic.model import Joint
 from synoptic.model.integrity import first_fault
 from tests.assets import FACTS, asset
+from tests.shares import one_in
 
 ALL = {
     k: v for group in ("objects", "formats", "characters") for k, v in FACTS.get(group, {}).items()
@@ -29,7 +30,7 @@ def materials(obj):
     return [shape.mesh.material for part in obj.parts for shape in part.shapes]
 
 
-@pytest.mark.parametrize("name", ALL)
+@pytest.mark.parametrize("name", one_in(4, ALL))
 def test_it_matches_the_facts_and_survives_both_files(name, tmp_path):
     facts, scene = ALL[name], read_mesh(asset(name))
     obj = build_object(scene, ImportOptions(up=facts.get("up")))

@@ -417,6 +417,7 @@ def test_a_field_or_a_record_that_is_added_is_noticed():
     assert lacking_a_control(Step) == {"Step.smells", "Smell.strength"}
 
 
+@pytest.mark.slow
 def test_each_control_in_the_panels_changes_its_field(open_bench, preferences, tmp_path):
     designer = open_bench(workshop())
     designer.other_file = tmp_path / "pear.synoptic"

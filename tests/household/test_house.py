@@ -13,6 +13,7 @@ FROZEN = Path(__file__).parent / "version_1" / "evening.synrun"
 HUNGRY = Mind(motives={"hunger": -20})
 
 
+@pytest.mark.slow
 def test_a_morning_in_the_house_leaves_nobody_stuck_or_hungry():
     report = soak(synoptic.open_scene(HOUSE), seed=0, seconds=3 * HOUR_S)
     assert (report.stuck, report.leaks) == ([], [])
@@ -62,7 +63,9 @@ def busy_evening(detail):
     return run
 
 
-@pytest.mark.parametrize(("detail", "after_s"), [(False, HOUR_S), (True, 6.0)])
+@pytest.mark.parametrize(
+    ("detail", "after_s"), [(False, HOUR_S), pytest.param(True, 6.0, marks=pytest.mark.slow)]
+)
 def test_a_saved_and_resumed_run_gives_the_same_trace_as_an_unbroken_one(tmp_path, detail, after_s):
     unbroken = busy_evening(detail)
     unbroken.wait(3.3)

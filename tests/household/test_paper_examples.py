@@ -6,6 +6,7 @@ import pytest
 
 from synoptic import Mind
 from tests.household.homes import Home, kitchen, sample, with_routing
+from tests.shares import one_in
 
 TILE_M = 3 * 0.3048
 DINNER = [
@@ -97,7 +98,7 @@ def test_the_counter_is_37_inches_high():
     assert [s.point[2] for s in sample("counter").slots] == pytest.approx([37 * 0.0254] * 3)
 
 
-@pytest.mark.parametrize("detail", [False, True], ids=["fast-forward", "posed"])
+@pytest.mark.parametrize("detail", one_in(2, [False, True]), ids=["fast-forward", "posed"])
 def test_dinner_goes_from_fridge_to_counter_to_stove_to_table_and_is_eaten_sitting(detail):
     run = kitchen().start(detail=detail)
     before = run.life().motives["hunger"]

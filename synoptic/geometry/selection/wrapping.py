@@ -43,7 +43,8 @@ class Wrap:
         """How far the hull may stray: less for a thin bar than for a broad panel."""
         points = self.hull.points
         length = float(np.linalg.norm(np.ptp(points @ principal_axes(points)[1].T, axis=0)))
-        return min(0.3 * self.paint.area / length, 0.08 * length)
+        sides = 1 if self.paint.facing.any() else 2  # a bar that is painted all round is no broader
+        return min(0.3 * self.paint.area / (sides * length), 0.08 * length)
 
     def bridging(self, tolerance_m: float, meshes: Sequence[Placed]) -> float:
         """The share of the hull that is far from the paint, where no solid explains why."""

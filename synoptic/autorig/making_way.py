@@ -1,6 +1,7 @@
 """A door's actions first shut whatever, left open below it, is where an agent has to stand."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import shapely
@@ -15,7 +16,7 @@ from synoptic.model import Action, Draft, OnAction, Part, Perform, State, Surfac
 from synoptic.model.edits.actions import connect
 from synoptic.model.edits.machines import machine_of, transitions_of
 from synoptic.model.edits.paths import insert_step
-from synoptic.progress import Progress
+from synoptic.progress import Progress, silent
 from synoptic.rigging.floors import swept_floor
 from synoptic.rigging.hinging import subtree_mesh
 
@@ -65,39 +66,48 @@ def _in_the_way(obj: SynopticObject, opening: Opening, others: list[Opening]) ->
     ]
 
 
-def make_way(draft: Draft, opening: Opening, among: list[Opening]) -> list[Guess]:
-    def shutters(obj: SynopticObject, others: list[Opening]) -> list[_Stroke]:
-        return [stroke for other in others for stroke in _strokes(obj, other) if stroke.shuts]
+def _shutters(obj: SynopticObject, openings: list[Opening]) -> list[_Stroke]:
+    return [stroke for each in openings for stroke in _strokes(obj, each) if stroke.shuts]
 
-    def calls(obj: SynopticObject) -> list[str]:
-        paths = {stroke.action.path for stroke in _strokes(obj, opening)}
-        found = calls_to(obj, [stroke.action.id for stroke in shutters(obj, below)])
+
+@dataclass(frozen=True)
+class _Room:
+    """A door, and those below it that are in its way. Its methods stay usable as edits."""
+
+    opening: Opening
+    below: list[Opening]
+
+    def calls(self, obj: SynopticObject) -> list[str]:
+        paths = {stroke.action.path for stroke in _strokes(obj, self.opening)}
+        found = calls_to(obj, [stroke.action.id for stroke in _shutters(obj, self.below)])
         return [call for call in found if machine_of(obj, call) in paths]
 
-    def leave(draft: Draft, _: Progress | None = None) -> None:
-        drop_calls(draft, calls(draft.obj))
+    def reach_past(self, draft: Draft, _: Progress = silent) -> None:
+        drop_calls(draft, self.calls(draft.obj))
 
-    def shut(draft: Draft, _: Progress | None = None) -> None:
-        leave(draft)
-        own, theirs = _strokes(draft.obj, opening), shutters(draft.obj, below)
+    def shut_first(self, draft: Draft, _: Progress = silent) -> None:
+        self.reach_past(draft)
+        own, theirs = _strokes(draft.obj, self.opening), _shutters(draft.obj, self.below)
         if not (own and theirs):
             raise EditError("One of them no longer opens. Give it a hinge or a slide again first.")
-        for stroke in own:
-            for shutter in theirs:
-                call = insert_step(draft, stroke.action.path, 0, OnAction(shutter.action.id))
-                ends = (draft.obj.get(State, end) for end in (call.source, call.target))
-                guard = f"travel({shutter.role}) < {_SHUT_TRAVEL}"
-                connect(draft, next(ends), next(ends), guard=guard, priority=1)
+        for stroke, shutter in product(own, theirs):
+            call = insert_step(draft, stroke.action.path, 0, OnAction(shutter.action.id))
+            source, target = (draft.obj.get(State, end) for end in (call.source, call.target))
+            guard = f"travel({shutter.role}) < {_SHUT_TRAVEL}"
+            connect(draft, source, target, guard=guard, priority=1)
 
-    others = [other for other in among if other is not opening and shutters(draft.obj, [other])]
+
+def make_way(draft: Draft, opening: Opening, among: list[Opening]) -> list[Guess]:
+    others = [other for other in among if other is not opening and _shutters(draft.obj, [other])]
     below = _in_the_way(draft.obj, opening, others)
     if not (below and _strokes(draft.obj, opening)):
         return []
-    shut(draft)
+    room = _Room(opening, below)
+    room.shut_first(draft)
     names = " and ".join(other.mover.name.lower() for other in below)
     choices = (
-        Choice(f"Shuts the {names} first", shut, lambda obj: bool(calls(obj)), 0.8),
-        Choice("Reaches past", leave, lambda obj: not calls(obj), 0.2),
+        Choice(f"Shuts the {names} first", room.shut_first, lambda obj: bool(room.calls(obj)), 0.8),
+        Choice("Reaches past", room.reach_past, lambda obj: not room.calls(obj), 0.2),
     )
     note = "When open, it is in the agent's way."
     return [Guess(f"Room at the {opening.mover.name.lower()}", below[0].mover.part, choices, note)]

@@ -102,7 +102,7 @@ class Judge:
         kinds = spheres.kinds[self._exposed]
         self._radii = spheres.radii[self._exposed, None, None, None].astype(np.float32)
         margins = np.array([_MARGINS.get(kind, 0.025) for kind in kinds]) * height
-        margins[np.isin(kinds, ("stride", "thigh", "shin"))] += task.legroom_m
+        margins[spheres.of("stride", "thigh", "shin")[self._exposed]] += task.legroom_m
         if task.hands.shape[1] > 1:  # an idle arm must not slip past a post between two moments
             idle = spheres.of("shoulder", "upper_arm", "forearm", "hand") & (
                 spheres.sides != task.side

@@ -116,6 +116,7 @@ class ArmChannels:
             return path
         hand: Hand = seen_from(chest, self._body.height_m, hand_at(anchor.to_world, self.side))
         first = swivel + 0.96 * self._swivel_offset
+        first += clamp(_squeeze_rad(self.angles), 0.0, _MOST_SWIVEL_A_TICK)
         solution, used = solve_within_limits(hand, first)
         if abs(used - first) > _MOST_SWIVEL_A_TICK:
             used = first + float(np.sign(used - first)) * _MOST_SWIVEL_A_TICK
@@ -124,3 +125,9 @@ class ArmChannels:
         self._swivel_offset, self.stretch = used - swivel, solution.stretch
         triples = zip(path, solution.angles, anchor.planned, strict=True)
         return [angle + pull * (solved - planned) for angle, solved, planned in triples]
+
+
+def _squeeze_rad(angles: Sequence[float]) -> float:
+    """How much farther the upper arm lies across the chest than the armpit has room for."""
+    flexion, abduction = angles[2:4]
+    return -abduction - 0.2 - 0.32 * max(flexion, 0.0)

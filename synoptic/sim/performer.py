@@ -236,9 +236,10 @@ class Performance:
 
     def _log(self, kind: EventKind) -> None:
         point: tuple[float, ...] = ()
-        if kind == "step-done" and (self._limb or self._step.kind == "transfer"):
-            where = self._actor.limb_to_world(self._limb or "backside")[:3, 3]
-            point = vec3(where) if self._limb else vec3(where)[:2]
+        if kind == "step-done" and self._limb:
+            point = vec3(self._actor.limb_to_world(self._limb)[:3, 3])
+        elif kind == "step-done" and self._step.kind == "transfer":
+            point = vec3(self._actor.position)[:2]  # not the hips, which may still be swaying
         instance, cause = self._live.instance.id, self._transition.id
         doing = self._step.kind, self._limb or "", point, self._actor.name
         self._live.trace.add(kind, self._words, instance, cause, *doing)

@@ -36,6 +36,7 @@ _KNEES_FIRST = np.array([0.15, 0.6, 1.0, 1.1, 1.05, 1.0])
 _TRUNK_FIRST = np.array([0.0, 0.08, 0.35, 0.7, 0.94, 1.0, 1.0, 1.0])
 _GOOD_ENOUGH = 4.0
 _MOST_WANTED_M = 0.028  # of room round the body
+_SPARE_M = 0.01  # from the body on the way back, when the feet may have moved since the plan
 _STEERED = (0, 1, 6, 7, 8, 9, 10, 11, 12)  # the values that may be bent to get round things
 
 
@@ -223,7 +224,8 @@ class _Judge:
         exposed = centres[:, self._exposed]
         depths = (np.minimum(self._expected_room(exposed), 0.001) - self._room(exposed))[:, 0]
         gaps = self._move.bulk.spheres.gaps(centres)
-        overlaps = np.minimum(self._expected_gaps(centres), 0) - gaps - 0.003
+        apart_m = 0.0 if self._move.retrace is None else _SPARE_M
+        overlaps = np.minimum(self._expected_gaps(centres), apart_m) - gaps - 0.003
         deepest = np.take_along_axis(exposed[:, :, 0], depths.argmax(axis=0)[None, None], axis=1)
         depth = np.maximum(depths.max(axis=0), overlaps[:, 0].max(axis=0))
         return np.stack([depth, *deepest[:, 0]], axis=-1)

@@ -22,6 +22,7 @@ STANCE_X = 0.056  # in heights
 NARROWEST = 0.092
 TOE_OUT = 0.1
 STRIKE_TICKS = 7
+_LONG_STEP = 0.3
 _SHOE = np.array(
     [(-0.01, 0.04, 0.092, 0.0), (0.035, 0.035, 0.035, 0.17), (0.027, 0.03, 0.032, 0.035)]
 )
@@ -170,15 +171,29 @@ class Gait:
         moments = [round(share * step.ticks) for share in (0.35, 0.5, 0.65)]
         feet = [self._swinging(replace(step, done=done)) for done in moments]
         step.detour = self._way_out(self.obstacles(moments), feet)
+        if math.dist(step.start[:2], step.end[:2]) > _LONG_STEP * self._height_m:
+            self._round_corners(step, standing.still())
         return step
 
-    def _way_out(self, obstacles: Obstacles, feet: list[Foot]) -> tuple[float, float]:
+    def _round_corners(self, step: Footstep, obstacles: Obstacles) -> None:
+        """In a long swing the toe is quick enough to cut a corner between two looks."""
+        moments = range(round(0.25 * step.ticks), round(0.8 * step.ticks))
+        for _ in range(3):
+            feet = [self._swinging(replace(step, done=done)) for done in moments]
+            x, y = self._way_out(obstacles, feet, 0.008)
+            if not (x or y):
+                return
+            step.detour = step.detour[0] + 1.5 * x, step.detour[1] + 1.5 * y
+
+    def _way_out(
+        self, obstacles: Obstacles, feet: list[Foot], margin_m: float = 0.018
+    ) -> tuple[float, float]:
         """For a foot at each of the obstacles' moments."""
         ahead, up, radii = _SHOE[..., None] * self._height_m
         x, y, heading, lift_m = np.array(feet).T[:4]
         points = np.array([x + np.sin(heading) * ahead, y - np.cos(heading) * ahead, up + lift_m])
         distances, slopes = obstacles.slopes(points)
-        depths = (radii + 0.018 - distances).ravel()
+        depths = (radii + margin_m - distances).ravel()
         way = slopes[:2].reshape(2, -1)[:, depths.argmax()]
         away_x, away_y = (way * clamp(float(depths.max()), 0.0, 0.07)).tolist()
         return away_x, away_y

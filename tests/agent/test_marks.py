@@ -24,3 +24,5 @@ def test_a_child_stands_on_its_seeds_mark(name, action):
     recording = rehearse(sample(name), Plan((action,), 3, Body(1.2)))
     place = way_of(recording, "Root")[ticks_of(recording, "step-done", "move")[0], :2]
     assert place == pytest.approx(nearest_marks(3, place), abs=0.001)
+    logged = next(e for e in recording.events if e.kind == "step-done" and e.name == "transfer")
+    assert logged.point == pytest.approx(place, abs=0.002)

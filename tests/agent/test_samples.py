@@ -35,6 +35,9 @@ TIGHT = {
     "a case past a child's head": ("suitcase", ("carry", "put_down"), 2, 1.2),
     "a knee under the shoulder": ("can", ("throw",), 14, 2.0),
     "a foot that rolls in a wide side step": ("door-push", ("open", "close"), 6, 2.0),
+    "a toe past the corner of a doorway": ("elevator", ("floor_2_to_1",), 24, 2.0),
+    "a hand past a thigh on its way back": ("door", ("open", "close"), 24, 2.0),
+    "an arm across the chest": ("door-locked", ("open",), 9, 2.0),
 }
 
 

@@ -1,5 +1,7 @@
 """Saving after a small edit, and undoing it, in the editor's window."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
@@ -13,15 +15,18 @@ from synoptic.model import Part, Shape
 
 
 def rows() -> list[Row]:
+    """Each size is open in a tab, and they take turns."""
+    sizes = list(dict.fromkeys(["20k", *ASKED.sizes]))
     with editor() as ours:
-        found = {size: _times_ms(ours, size) for size in dict.fromkeys(["20k", *ASKED.sizes])}
+        found = medians(*(each for size in sizes for each in _measures(ours, size)), runs=9)
+    saves, undos = (dict(zip(sizes, found[at::2], strict=True)) for at in (0, 1))
     return [
-        *against_smallest("save after a small edit", {s: ms[0] for s, ms in found.items()}, "ms"),
-        *against_smallest("undo", {s: ms[1] for s, ms in found.items()}, "ms"),
+        *against_smallest("save after a small edit", saves, "ms"),
+        *against_smallest("undo", undos, "ms"),
     ]
 
 
-def _times_ms(ours: Editor, size: str) -> list[float]:
+def _measures(ours: Editor, size: str) -> list[Callable[[], float]]:
     """The same patches lie on every size of mesh, so that only the mesh differs."""
     lasso_the_ring(painted := Workspace(object_of(pot(SIZES["20k"]))))
     with painted.edit("Replace Mesh") as draft:
@@ -29,7 +34,7 @@ def _times_ms(ours: Editor, size: str) -> list[float]:
     native.save(painted.obj, path := ours.folder / f"pot-{size}.synoptic")
     ours.open(path)
     ours.settle()
-    workspace = ours.tab.workspace
+    tab, workspace = ours.tab, ours.tab.workspace
 
     def rename() -> None:
         part: Part = workspace.obj.parts[0]
@@ -41,6 +46,7 @@ def _times_ms(ours: Editor, size: str) -> list[float]:
         QApplication.processEvents()
 
     def save_ms() -> float:
+        ours.window.switch_to(tab)
         rename()
         ours.settle()
         return taken_ms(ours.save)
@@ -54,6 +60,4 @@ def _times_ms(ours: Editor, size: str) -> list[float]:
             raise RuntimeError("Undo did not bring the surface back.")
         return undoing_ms
 
-    times_ms = medians(save_ms, undo_ms, runs=7)
-    ours.close()
-    return times_ms
+    return [save_ms, undo_ms]

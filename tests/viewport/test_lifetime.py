@@ -64,10 +64,13 @@ def test_it_survives_moving_to_another_window_and_being_hidden(qtbot):
         with qtbot.waitExposed(window):
             window.show()
         assert is_green(colors_at(viewport, MIDDLE))
+    before, shadows = pixels(viewport), viewport.canvas.renderer.layer._shadows
     viewport.hide()
     assert viewport.canvas.renderer.device.count("target") == 0
+    viewport.canvas.makeCurrent()
+    assert not GL.glIsFramebuffer(shadows._map.name)
     viewport.show()
-    assert is_green(colors_at(viewport, MIDDLE))
+    assert (pixels(viewport) == before).all()
 
 
 def test_nothing_is_drawn_unless_the_picture_changes(show, qtbot, monkeypatch):

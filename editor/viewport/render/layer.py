@@ -34,7 +34,6 @@ class SolidLayer:
         self._targets = targets
         self.textures = Textures(device, arrivals)
         self.solids = Solids(device, self.textures)
-        self._shadows = Shadows(device, self.solids)
         self.times_drawn = 0
         self.fine_cost: tuple[float, int] | None = None  # seconds, and for how many triangles
         self._kept: tuple[Picture, bool] | None = None
@@ -51,6 +50,13 @@ class SolidLayer:
 
     def forget(self) -> None:
         self._kept = self._under_way = None
+
+    def free_shadows(self) -> None:
+        self._device.free("target", "shadows")
+
+    @property
+    def _shadows(self) -> Shadows:
+        return self._device.keep("target", "shadows", lambda: Shadows(self._device, self.solids))
 
     def draw(self, picture: Picture, rough: bool) -> SceneTarget:
         if not self.holds(picture, rough):
@@ -181,10 +187,10 @@ class SolidLayer:
         return shared, lighting
 
     def _resume(self, target: SceneTarget) -> None:
+        self._shadows.bind()  # first, since making them binds targets of their own
         target.bind()
         no_blending()
         GL.glEnable(GL.GL_DEPTH_TEST)
-        self._shadows.bind()
 
     def _copy_backdrop(self, picture: Picture, shared: Uniforms, target: SceneTarget) -> None:
         """While a preview plays the camera is still, and a copy is many times cheaper."""

@@ -49,6 +49,10 @@ class Renderer:
         self._targets.free_other_sizes(picture)
 
     def free_targets(self) -> None:
-        """They are the bulk of what a viewport holds, and one in a hidden tab needs none."""
+        """They are the bulk of what a viewport holds, and one in a hidden tab needs none.
+
+        Mesa also keeps a framebuffer, and its textures, after the context that made it has gone.
+        """
         self.layer.forget()
+        self.layer.free_shadows()
         self._targets.free_all()

@@ -40,17 +40,14 @@ class Shadows:
         self._solids = solids
         self._key: Hashable = None
         self.uniforms: Uniforms = {}
-        self._map = self._target("shadow map", _MAP_PX, depth=True)
+        self._map = TextureTarget(device, (_MAP_PX, _MAP_PX), depth=True)
         GL.glTexParameteri(
             GL.GL_TEXTURE_2D, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE
         )
-        self._contact = self._target("contact map", _FLOOR_PX, depth=True)
-        self._half_blurred = self._target("half blurred", _FLOOR_PX)
-        self._floor = self._target("floor shade", _FLOOR_PX)
-
-    def _target(self, name: str, side_px: int, depth: bool = False) -> TextureTarget:
-        device, size_px = self._device, (side_px, side_px)
-        return device.keep("fixed", name, lambda: TextureTarget(device, size_px, depth=depth))
+        self._contact, self._half_blurred, self._floor = (
+            TextureTarget(device, (_FLOOR_PX, _FLOOR_PX), depth=depth)
+            for depth in (True, False, False)
+        )
 
     def update(self, contents: Contents, solids: Sequence[Solid]) -> None:
         key = contents.solid_key, contents.floored, tuple(solid.uploaded for solid in solids)

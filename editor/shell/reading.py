@@ -1,6 +1,7 @@
 """Getting an object out of any file that holds one, asking how large a bare mesh is."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -36,7 +37,9 @@ def read_to_ask(path: Path, progress: Progress) -> SourceScene:
     """Also measures what proposals need, which the scene keeps, so the dialog opens at once."""
     scene = read_mesh(path, progress)
     progress(0.95, "Looking for its front")
-    _ = scene.bounds, scene.surface_points
+    with ThreadPoolExecutor(1) as hashing:  # the keys that the object will need, on another core
+        keys = hashing.submit(lambda: [mesh.key for node in scene.nodes for mesh in node.meshes])
+        _ = scene.bounds, scene.surface_points, keys.result()
     return scene
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -54,7 +55,8 @@ def read_mesh(path: PathLike, progress: Progress = silent) -> SourceScene:
     data = read_limited(path)
     reader_name = _reader_name(path, data)
     reader = importlib.import_module(f"synoptic.formats.readers.{reader_name}")
-    with parsing(path.name):
+    with ThreadPoolExecutor(1) as hashing, parsing(path.name):
+        digest = hashing.submit(digest_of, data)
         scene = reader.read(data, path, portion(progress, 0.1, 0.9))
     if reader_name != "robots":  # which say outright what is only for collisions
         warnings = list(scene.warnings)
@@ -63,7 +65,7 @@ def read_mesh(path: PathLike, progress: Progress = silent) -> SourceScene:
     progress(0.9, "Checking meshes")
     if scene.metres_per_unit is not None and not 0 < scene.metres_per_unit < math.inf:
         scene = replace(scene, metres_per_unit=None)
-    return replace(tidy(scene), path=path.resolve(), digest=digest_of(data))
+    return replace(tidy(scene), path=path.resolve(), digest=digest.result())
 
 
 def _reader_name(path: Path, data: bytes) -> str:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from synoptic.geometry import primitives
 from synoptic.geometry.caching import PerMesh
 from synoptic.geometry.frames import UP, Array, rotation, unit
-from synoptic.geometry.mesh import Mesh, Placed, bounds
+from synoptic.geometry.mesh import Mesh, Placed, area_columns, bounds
 
 _CORNERS = np.array(list(itertools.product((0, 1), repeat=3)))
 _EDGES = np.array([(a, a | bit) for bit in (4, 2, 1) for a in range(8) if not a & bit])
@@ -81,8 +81,7 @@ def face_axes(normal: ArrayLike) -> Array:
 
 def area_vectors(mesh: Mesh) -> Array:
     """For each face, its normal times its area."""
-    a, b, c = (mesh.vertices[corner].astype(float) for corner in mesh.faces.T)
-    return np.cross(b - a, c - a) / 2
+    return np.ascontiguousarray(area_columns(mesh.vertices, mesh.faces).T)
 
 
 @PerMesh

@@ -138,10 +138,8 @@ class Placed:
         """Of each face."""
         linear = self.to_world[:3, :3]
         cofactors = np.cross(linear[[1, 2, 0]], linear[[2, 0, 1]])
-        return blockwise(
-            lambda faces: np.linalg.norm(cofactors @ doubled_areas(self.mesh, faces), axis=0) / 2,
-            self.mesh.faces,
-        )
+        vectors = cofactors @ area_columns(self.mesh.vertices, self.mesh.faces)
+        return np.sqrt(np.einsum("ij,ij->j", vectors, vectors))
 
 
 def combined(meshes: Sequence[Placed]) -> Mesh:
@@ -154,11 +152,16 @@ def combined(meshes: Sequence[Placed]) -> Mesh:
     return Mesh(np.vstack(vertices), np.vstack(faces))
 
 
-def doubled_areas(mesh: Mesh, faces: NDArray[np.integer]) -> Array:
-    """(3, n): for some rows of the mesh's faces, each normal times twice the area."""
-    x, y, z = np.ascontiguousarray(mesh.vertices.take(faces, axis=0).T, float)
-    (ux, vx), (uy, vy), (uz, vz) = x[1:] - x[0], y[1:] - y[0], z[1:] - z[0]
-    return np.array([uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx])
+def area_columns(points: NDArray[np.floating], faces: NDArray[np.integer]) -> Array:
+    """(3, n): each face's normal times its area."""
+    columns = np.ascontiguousarray(points.T)  # a number at a time is fetched faster than a row
+
+    def of(some: NDArray[np.integer]) -> Array:
+        x, y, z = columns.take(some.T, axis=1).astype(float, copy=False)
+        (ux, vx), (uy, vy), (uz, vz) = x[1:] - x[0], y[1:] - y[0], z[1:] - z[0]
+        return np.array([uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx]) / 2
+
+    return blockwise(of, faces)
 
 
 def triangle_areas(triangles: Array) -> Array:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from synoptic.geometry.blocks import blockwise
 from synoptic.geometry.caching import PerMesh
 from synoptic.geometry.frames import unit
-from synoptic.geometry.mesh import Mesh, doubled_areas
+from synoptic.geometry.mesh import Mesh, area_columns
 
 Indices: TypeAlias = NDArray[np.integer]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -137,7 +137,7 @@ def neighbours(mesh: Mesh) -> Indices:
 @PerMesh
 def face_normals(mesh: Mesh) -> NDArray[np.float32]:
     """Of length one, or zero for a face with no area."""
-    normals = blockwise(lambda faces: unit(doubled_areas(mesh, faces).T).T, mesh.faces)
+    normals = blockwise(lambda some: unit(some).T, area_columns(mesh.vertices, mesh.faces).T)
     return np.ascontiguousarray(normals.T, np.float32)
 
 

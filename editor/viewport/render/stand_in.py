@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from synoptic.geometry.blocks import blockwise
-from synoptic.geometry.mesh import Mesh, doubled_areas
+from synoptic.geometry.mesh import Mesh, area_columns
 from synoptic.geometry.topology import Indices, Mask
 
 _MOST_CELLS = 200  # along the longest side
@@ -67,4 +67,4 @@ def encloses_space(mesh: Mesh) -> bool:
     if unmatched.sum():
         return False
     corners = mesh.vertices.take(mesh.faces[:, 0], axis=0).T
-    return bool((corners * doubled_areas(mesh, mesh.faces)).sum() > 0)
+    return bool((corners * area_columns(mesh.vertices, mesh.faces)).sum() > 0)

@@ -145,11 +145,11 @@ def _meshes(vertex: Columns, face: Columns, material: Material, name: str) -> tu
     if corners.size and not 0 <= corners.min() <= corners.max() < len(positions):
         raise damaged(name, "a face uses a vertex that does not exist")
     limits.check_triangles(len(corners) - 2 * len(counts), name)
-    triangles: NDArray[Any] = triangulate(positions, corners, counts)
     normals, colors = _stack(vertex, "nx", "ny", "nz"), vertex.get("color")
     uv = next((found for pair in _UV_NAMES if (found := _stack(vertex, *pair)) is not None), None)
     has_corner_uv = len(face.get("texcoord", ())) == 2 * len(corners)
     if has_corner_uv or "color" in face:  # then every corner needs a vertex of its own
+        triangles: NDArray[Any] = triangulate(positions, corners, counts)
         positions = positions[corners]
         normals, colors, uv = (
             None if each is None else each[corners] for each in (normals, colors, uv)
@@ -157,8 +157,10 @@ def _meshes(vertex: Columns, face: Columns, material: Material, name: str) -> tu
         uv = face["texcoord"].reshape(-1, 2) if has_corner_uv else uv
         if colors is None and "color" in face:
             colors = face["color"].repeat(counts, axis=0)
+    elif (counts == 3).all():
+        triangles = corners.reshape(-1, 3)
     else:
-        triangles = corners[triangles]
+        triangles = corners[triangulate(positions, corners, counts)]
     if colors is not None and not material.texture:
         material = WHITE
     uv = None if uv is None else uv * (1, -1) + (0, 1)

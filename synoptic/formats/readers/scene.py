@@ -60,7 +60,9 @@ class SourceScene:
         points = [np.empty((0, 3))]
         for each, own in zip(placed, areas, strict=True):
             if own.sum() > 0 and (count := round(_SAMPLES * own.sum() / total)):
-                faces = each.mesh.faces[chance.choice(len(own), count, p=own / own.sum())]
+                ends = np.cumsum(own)
+                chosen = np.searchsorted(ends, chance.random(count) * ends[-1])
+                faces = each.mesh.faces.take(chosen, axis=0)
                 weights = chance.dirichlet((1, 1, 1), count)
                 spots = np.einsum("pc,pci->pi", weights, each.mesh.vertices.take(faces, axis=0))
                 points.append(transform_points(each.to_world, spots))

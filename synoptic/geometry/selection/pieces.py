@@ -6,8 +6,8 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from synoptic.geometry.blocks import blockwise
 from synoptic.geometry.frames import Array, transform_points, unit
+from synoptic.geometry.mesh import area_columns
 from synoptic.geometry.selection.clipping import clip
 from synoptic.geometry.selection.screen import compact
 from synoptic.geometry.topology import Indices, Mask, components, face_groups
@@ -42,14 +42,7 @@ class Piece:
 
     @cached_property
     def _area_vectors(self) -> Array:
-        columns = np.ascontiguousarray(self.points.T)
-
-        def of(faces: Indices) -> Array:
-            x, y, z = columns.take(faces.T, axis=1)
-            (ux, vx), (uy, vy), (uz, vz) = x[1:] - x[0], y[1:] - y[0], z[1:] - z[0]
-            return np.array([uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx]) / 2
-
-        return blockwise(of, self.faces)
+        return area_columns(self.points, self.faces)
 
     @cached_property
     def areas(self) -> Array:

@@ -26,3 +26,9 @@ def test_a_child_stands_on_its_seeds_mark(name, action):
     assert place == pytest.approx(nearest_marks(3, place), abs=0.001)
     logged = next(e for e in recording.events if e.kind == "step-done" and e.name == "transfer")
     assert logged.point == pytest.approx(place, abs=0.002)
+
+
+def test_on_an_upper_landing_it_stands_before_the_button_and_not_in_the_air_beside_it():
+    recording = rehearse(sample("elevator"), Plan(("floor_2_to_1",), 3, Body(2.0)))
+    x, y = way_of(recording, "Root")[ticks_of(recording, "step-done", "move")[0], :2]
+    assert 0.95 < x < 1.75 and -0.85 < y < -0.32

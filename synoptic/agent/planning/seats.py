@@ -19,6 +19,7 @@ from synoptic.agent.space.marks import nearest_marks
 from synoptic.agent.space.obstacles import Obstacles
 from synoptic.agent.walking.routes import Walker
 from synoptic.geometry.frames import Array
+from synoptic.geometry.mesh import triangle_areas
 from synoptic.geometry.rays import cast
 from synoptic.sim.failure import Failure
 from synoptic.sim.requests import Site
@@ -80,7 +81,10 @@ def plan_sitting(
     """From the place, if one is given and it can."""
     height, rng, thick = situation.body.height_m, situation.rng, girth(situation.body)
     name, ids = sites[0].surface.name, tuple(site.surface.id for site in sites)
-    contacts = find_contacts(sites, 0.25 * height, np.array([*situation.root[:2], 1]), rng, 50)
+    # Only the edge of a deep seat will do for a small body, so it tries more spots there.
+    area_m2 = sum(triangle_areas(site.triangles()).sum() for site in sites)
+    count = round(50 * clamp(area_m2 / (0.4 * height) ** 2, 1, 3))
+    contacts = find_contacts(sites, 0.25 * height, np.array([*situation.root[:2], 1]), rng, count)
     level = np.flatnonzero(contacts.normals[:, 2] > 0.7)
     if not len(level):
         return Failure("no-room", f"No part of {name} faces up within 45°. Paint its top.", ids)

@@ -11,7 +11,7 @@ from scipy.spatial import ConvexHull
 from synoptic.agent.kinematics.vectors import Num, Table
 from synoptic.agent.space.field import MOST_CELLS, Cells, DistanceField, within_box
 from synoptic.geometry.frames import Array, Rows, transform_points
-from synoptic.geometry.mesh import Mesh
+from synoptic.geometry.mesh import Mesh, triangle_areas
 from synoptic.sim.instance import Instance
 
 Joints: TypeAlias = Mapping[Instance, Mapping[str, float]]
@@ -24,14 +24,15 @@ _BATCH = 2**14  # triangles, which then stay in the cache
 _BULKY_M = 0.13  # a load that is wider than this, as well as longer, needs more than a core
 _MOST_PACKED = 20
 UNDERFOOT_M = 0.025  # mats and thresholds are walked on
+_LEAST_DECK_M2 = 1.0
 
 
 class Solid:
-    """Shapes that move as one, in their object's frame at rest."""
+    """Shapes that move as one, in their object's frame at rest, less what is underfoot."""
 
-    def __init__(self, shapes: tuple[tuple[Mesh, Rows], ...], grounded: bool) -> None:
+    def __init__(self, shapes: tuple[tuple[Mesh, Rows], ...], floor_m: float) -> None:
         self._meshes = [(transform_points(at, mesh.vertices), mesh.faces) for mesh, at in shapes]
-        self._grounded = grounded
+        self._shapes, self._floor_m = shapes, floor_m
         self.low = np.min([[c.min() for c in vertices.T] for vertices, _ in self._meshes], axis=0)
         self.high = np.max([[c.max() for c in vertices.T] for vertices, _ in self._meshes], axis=0)
 
@@ -77,8 +78,20 @@ class Solid:
         triangles = (within_box(batch, low, high) for batch in self._triangles(low, high))
         return DistanceField(triangles, low, high, cell_m, 7)
 
+    def seen_from(self, floor_m: float) -> "Solid":
+        """From so far up it. A landing that is stood on is then no more in the way than a floor."""
+        near = self._decks_m[np.abs(self._decks_m - floor_m) < UNDERFOOT_M]
+        return _solid(self._shapes, float(near[-1])) if len(near) else self
+
+    @cached_property
+    def _decks_m(self) -> Array:
+        """The heights, to a centimetre, at which it is level over enough room to stand."""
+        corners = np.concatenate([v[f[np.ptp(v[f, 2], axis=1) < 0.001]] for v, f in self._meshes])
+        heights_m, which = np.unique(corners[:, 0, 2].round(2), return_inverse=True)
+        return heights_m[np.bincount(which, triangle_areas(corners)) > _LEAST_DECK_M2]
+
     def _triangles(self, low: Array, high: Array) -> Iterator[Array]:
-        floor = np.maximum(low, (-np.inf, -np.inf, UNDERFOOT_M)) if self._grounded else low
+        floor = np.maximum(low, (-np.inf, -np.inf, self._floor_m + UNDERFOOT_M))
         batch: list[Array] = []
         for vertices, faces in self._meshes:
             beyond = np.zeros(len(vertices), np.uint8)
@@ -183,7 +196,11 @@ def solids_of(instance: Instance) -> dict[str | None, Solid]:
             mover = instance.obj.mover(part.id)
             groups.setdefault(mover.id if mover else None, []).extend(shapes)
     grounded = not instance.obj.portable and instance.obj.bounds[1, 2] > 0.3
-    return {mover: _solid(tuple(shapes), bool(grounded)) for mover, shapes in groups.items()}
+    floor_m = 0.0 if grounded else -np.inf
+    solids = {mover: _solid(tuple(shapes), floor_m) for mover, shapes in groups.items()}
+    if grounded and None in solids and (up_m := -instance.to_world[2, 3]) > UNDERFOOT_M:
+        solids[None] = solids[None].seen_from(up_m)
+    return solids
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,3 +32,10 @@ def test_on_an_upper_landing_it_stands_before_the_button_and_not_in_the_air_besi
     recording = rehearse(sample("elevator"), Plan(("floor_2_to_1",), 3, Body(2.0)))
     x, y = way_of(recording, "Root")[ticks_of(recording, "step-done", "move")[0], :2]
     assert 0.95 < x < 1.75 and -0.85 < y < -0.32
+
+
+@pytest.mark.parametrize("seed", [3, 17])
+def test_a_key_goes_into_the_near_keyhole(seed):
+    recording = rehearse(sample("door-locked"), Plan(("unlock",), seed, Body(1.75)))
+    assert recording.failure is None
+    assert way_of(recording, "Root")[:, 1].max() < 0

@@ -19,6 +19,7 @@ from synoptic.sim.requests import Place, Site, Touch
 
 _COUNT = 240
 _GAP_M = 0.004
+_FACING_AWAY = 5.0  # of two keyholes, it would rather not walk round to the far one
 _APPROACH_M = 0.03
 # The lowest and highest arm angles from which hands are drawn.
 _CARRYING = np.array(
@@ -128,6 +129,8 @@ def tool_choices(situation: Situation, request: Touch, tool: Site) -> Choices | 
         # The side of a low boss faces along the wall, and nothing can be pointed into that.
         clear_m = obstacles.distances((targets + _APPROACH_M * normals).T)
         costs += 600 * np.maximum(0.6 * _APPROACH_M - clear_m, 0)
+        toward = unit(situation.root[:2] - targets[:, :2])
+        costs += _FACING_AWAY * ((normals[:, :2] * toward).sum(axis=1) < -0.05)
     costs += _crowding(situation, side, hands, obstacles)
     return _choices(situation, side, hands, costs, normals, obstacles)
 

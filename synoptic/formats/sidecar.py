@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from synoptic.errors import FileError
-from synoptic.formats.files import read_bytes, write_atomically
+from synoptic.formats.files import read_bytes, writing
 from synoptic.formats.gltf.builder import GltfBuilder
 from synoptic.formats.gltf.file import GltfFile
 from synoptic.geometry.mesh import Mesh
@@ -46,8 +46,10 @@ def write_sidecar(owner: Path, meshes: Mapping[str, Mesh]) -> None:
     for key, mesh in meshes.items():
         builder.add_node(key, mesh=builder.add_mesh(mesh))
     data = builder.to_glb()
-    blank = _CHECKSUM_KEY + _BLANK_CHECKSUM.encode()
-    write_atomically(path, data.replace(blank, _CHECKSUM_KEY + _checksum(data), 1))
+    before, _, after = _split_at_checksum(data)
+    with writing(path) as file:
+        for piece in (before, _checksum(before, after), after):
+            file.write(piece)
     _known_whole.add(_stamp(path))
 
 
@@ -114,8 +116,8 @@ def _head(path: Path) -> bytes:
 
 def _read_checked(path: Path, content: str) -> GltfFile:
     data = read_bytes(path)
-    start = data.find(_CHECKSUM_KEY) + len(_CHECKSUM_KEY)
-    if data[start : start + 8] != _checksum(data) or content.encode() not in data[: start + 64]:
+    before, digits, after = _split_at_checksum(data)
+    if digits != _checksum(before, after) or content.encode() not in data[: len(before) + 64]:
         raise FileError(
             f"The mesh file '{path.name}' is damaged: it was truncated or changed after it was "
             "saved. Restore it from a copy."
@@ -124,11 +126,14 @@ def _read_checked(path: Path, content: str) -> GltfFile:
     return GltfFile(data, path)
 
 
-def _checksum(data: bytes) -> bytes:
+def _split_at_checksum(data: bytes) -> tuple[memoryview, memoryview, memoryview]:
+    start, view = data.find(_CHECKSUM_KEY) + len(_CHECKSUM_KEY), memoryview(data)
+    return view[:start], view[start : start + 8], view[start + 8 :]
+
+
+def _checksum(before: memoryview, after: memoryview) -> bytes:
     """Of the whole file but for the checksum's own digits."""
-    start = data.find(_CHECKSUM_KEY) + len(_CHECKSUM_KEY)
-    view = memoryview(data)
-    return b"%08x" % zlib.crc32(view[start + 8 :], zlib.crc32(view[:start]))
+    return b"%08x" % zlib.crc32(after, zlib.crc32(before))
 
 
 def _stamp(path: Path) -> tuple[Path, int, int, int]:

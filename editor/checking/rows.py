@@ -71,7 +71,8 @@ class Rows(QTreeWidget):
         self, parent: QTreeWidgetItem, entry: "Entry", action: "ActionResult", name: str
     ) -> QTreeWidgetItem:
         served, rate = action.heights_served, action.rate
-        heights = "–".join(dict.fromkeys(f"{end:.2f}" for end in served)) if served else "none"
+        heights = "–".join(dict.fromkeys(f"{end:.2f}" for end in served or ()))
+        heights = heights or ("too few trials" if action.too_few else "none")
         texts = name, str(rate), rate.interval_text, heights
         item = self._add(parent, Row(entry, (action,)), action.ok, *texts)
         item.setToolTip(1, f"{rate.passed} of {rate.trials}")

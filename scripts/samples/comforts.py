@@ -79,7 +79,7 @@ def sofa() -> SynopticObject:
         adverts=(Advert("comfort", 50),),
     )
     rising = edits.add_action(draft, "stand", [(Step("move", "backside"), "Done")])
-    draft.update(rising, shared=True, guard="seated()", refusal="The agent does not sit on it.")
+    draft.update(rising, shared=True, guard="seated()", refusal="The agent has to sit first.")
 
     cushioning = Graph.of_object(draft, "Cushions")
     cushioning.state("Empty", initial=True)

@@ -28,6 +28,7 @@ from synoptic import (
     OnEvent,
     Part,
     Passage,
+    Patch,
     Prop,
     Resource,
     SendEvent,
@@ -75,12 +76,16 @@ def locked() -> SynopticObject:
     x, y, z = lever.joint.point
 
     def disc(side: int, near_m: float, far_m: float, radius: float, metal: Material) -> Mesh:
-        return rod((x, y + side * near_m, z + 0.14), (x, y + side * far_m, z + 0.14), radius, metal)
+        return rod((x, y + side * near_m, z - 0.16), (x, y + side * far_m, z - 0.16), radius, metal)
 
     plates = [disc(side, 0.02, 0.034, 0.024, BRASS) for side in (-1, 1)]
     holes = [disc(side, 0.02, 0.0345, 0.006, IRON) for side in (-1, 1)]
     lock = add_part(draft, "Lock", [*plates, *holes], parent=leaf.id)
-    patches = [wrap(disc(side, 0.032, 0.0345, 0.008, BRASS).vertices) for side in (-1, 1)]
+    patches = []
+    for side in (-1, 1):  # flat, so that the key goes in straight
+        face = disc(side, 0.032, 0.0345, 0.008, BRASS).vertices.copy()
+        face[:, 1] = y + side * 0.0345
+        patches.append(Patch.from_arrays(*shapes.hull(face, (0, side, 0)), (0, side, 0)))
     keyhole = role(draft, "Keyhole", add_touch(draft, "Keyhole", lock, *patches))
     the_key = draft.add(Prop, "Key", object=key(), place="hand")
     in_hand = draft.add(Resource, "Key in hand", kind="thing", prop=the_key.id)
@@ -91,11 +96,13 @@ def locked() -> SynopticObject:
     closed = Graph(draft, "door_state")["Closed"]
     turning = {}
     for name, start, end in (("unlock", "Locked", "Unlocked"), ("lock", "Unlocked", "Locked")):
+        # A locked door is shut, even if an abort has left its state undetermined.
+        in_frame = shut if start == "Locked" else closed
         path, turning[name] = Graph.of_action(
             draft,
             name,
             props=(the_key.id,),
-            guard=f"has({the_key.id}) and active({closed.id})",
+            guard=f"has({the_key.id}) and active({in_frame.id})",
             refusal=f"To {name} the door, it has to be closed and the key in hand.",
         )
         path.change("Start", needs=(in_hand.id,))

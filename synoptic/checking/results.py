@@ -184,7 +184,14 @@ class ActionResult:
     @property
     def served_text(self) -> str:
         served = self.heights_served
-        return f"{served[0]:.2f} to {served[1]:.2f} m" if served else "no range of heights"
+        if served:
+            return f"{served[0]:.2f} to {served[1]:.2f} m"
+        return "unknown heights (too few trials)" if self.too_few else "no range of heights"
+
+    @property
+    def too_few(self) -> bool:
+        """Whether some passed, but there were not enough trials to make a range of them."""
+        return self.rate.passed > 0 and len(self.trials) < 2 * _FEWEST_IN_A_RANGE
 
 
 @dataclass(frozen=True)

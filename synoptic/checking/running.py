@@ -44,8 +44,8 @@ def check(
     trials = run_jobs(case, jobs, workers, progress, notes)
     results = by_action(actions, trials)
     notes += [
-        f"Nobody between {gap[0]:.2f} and {gap[1]:.2f} m tried '{result.name}'. "
-        "Run more trials to be sure of those heights."
+        f"'{result.name}' was tried at {gap[0]:.2f} and {gap[1]:.2f} m, but at no height between. "
+        "Run more trials to be sure of those."
         for result in results
         if (gap := result.heights_skipped)
     ]

@@ -106,11 +106,11 @@ def run(
     recording = rehearse(obj, Plan(actions, seed, body, duration_s=duration_s))
     if trace:
         write_atomically(trace, b"".join(map(trace_line, recording.events)))
+    if not as_json:  # first, since a video takes a while
+        click.echo(_story(recording))
     outputs.write_motion(recording)
     if as_json:
         print_json(_summary(recording))
-    else:
-        click.echo(_story(recording))
     if recording.failure:
         if unbound := [role.name for role in obj.roles if not role.targets and not role.optional]:
             warn(f"These roles are not bound yet: {', '.join(unbound)}. Bind them in the editor.")
@@ -148,4 +148,8 @@ def _story(recording: "Recording") -> str:
     elif not recording.plan.actions:
         names = ", ".join(a.name for a in recording.obj.actions if a.id in recording.offered)
         lines.append(f"No action was named. On offer: {names or 'none'}.")
+        rest = [a for a in recording.obj.actions if not (a.hidden or a.id in recording.offered)]
+        if rest:
+            names = ", ".join(action.name for action in rest)
+            lines.append(f"These need a prop in hand or another action first: {names}.")
     return "\n".join(lines)

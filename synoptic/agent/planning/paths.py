@@ -34,6 +34,7 @@ _SCALES = np.array([0.02, 0.12, 0.08, 0.1, 0.08, 0.08, 0.2, 0.2, 0.2, 0.25, 0.3,
 _LEAN_SHARES = np.array([0.0, 0.02, 0.1, 0.35, 0.65, 0.9, 0.98, 1.0])
 _KNEES_FIRST = np.array([0.15, 0.6, 1.0, 1.1, 1.05, 1.0])
 _TRUNK_FIRST = np.array([0.0, 0.08, 0.35, 0.7, 0.94, 1.0, 1.0, 1.0])
+_CURTSY = 0.025  # in heights
 _GOOD_ENOUGH = 4.0
 _MOST_WANTED_M = 0.028  # of room round the body
 _SPARE_M = 0.01  # from the body on the way back, when the feet may have moved since the plan
@@ -125,7 +126,9 @@ def find_path(move: Move, rng: np.random.Generator) -> Path:
         knots = _guess(move, exits, rng, count)
         costs = judge(_problem(move, residuals, knots), knots).costs
         detours = 0.01 * (np.diff(knots / _SCALES, axis=1) ** 2).sum(axis=(1, 2))
-        detours[2::3] += 8  # squatting first looks odd where there is no need
+        # Squatting first looks odd. Lower than either end it is a curtsy, and only a last resort.
+        curtsies = knots[..., 0].max(axis=1) > knots[0, [0, -1], 0].max() + _CURTSY
+        detours[2::3] += 8 + 1e6 * curtsies[2::3] * (not tried)
         order = np.argsort(costs + detours)[:refined]
         knots, costs = knots[order], costs[order]
         if costs[0] < _GOOD_ENOUGH and (best := look_closely(knots[:1], costs[:1])).clear:

@@ -151,11 +151,13 @@ def test_the_heights_served_end_where_the_failures_begin():
     assert result.heights_served == (1.5, 1.9)
     assert [band.rate.share for band in result.bands][::5] == [0, 0, 1, 0]
     assert ActionResult("open", "open", (made_up(passed=False),)).heights_served is None
+    two = ActionResult("open", "open", (made_up(1.2, False), made_up(2.0)))
+    assert "too few trials" in two.served_text
 
 
 def test_it_says_which_heights_too_few_trials_leave_out():
     report = check(sample("lamp"), CheckOptions(2, heights_m=(1.3, 1.9), actions=("turn on",)))
-    assert [note[:36] for note in report.notes] == ["Nobody between 1.30 and 1.90 m tried"]
+    assert ["tried at 1.30 and 1.90 m, but at no" in note for note in report.notes] == [True]
     covered = tuple(made_up(height) for height in (1.3, 1.5, 1.7, 1.9))
     assert ActionResult("open", "open", covered).heights_skipped is None
 

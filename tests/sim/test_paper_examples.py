@@ -41,6 +41,17 @@ def test_a_locked_door_cannot_reach_open_without_its_key():
     assert scene.finish(scene.ask(bob, "close")) == scene.finish(scene.ask(bob, "open")) == [None]
 
 
+def test_a_locked_door_can_still_be_opened_after_an_abort():
+    scene = Scene(sample("door-locked"))
+    scene.world.hand_over(scene.world.add(sample("key")), scene.agent, "left_hand")
+    task = scene.ask(scene.agent, "open")
+    scene.wait(2)
+    scene.world.abort(scene.agent)
+    scene.finish(task)
+    assert scene.states == ["Undetermined", "Locked"]
+    assert scene.do("open") is None
+
+
 def test_a_door_can_be_told_which_key_is_its_own():
     scene = Scene(sample("door-locked"))
     scene.it.props["key"] = scene.world.add(sample("key"))

@@ -1,4 +1,4 @@
-"""Different seeds stand apart, even where the geometry leaves little choice."""
+"""Where an agent stands: apart for different seeds, and where a person would."""
 
 import numpy as np
 import pytest
@@ -39,3 +39,11 @@ def test_a_key_goes_into_the_near_keyhole(seed):
     recording = rehearse(sample("door-locked"), Plan(("unlock",), seed, Body(1.75)))
     assert recording.failure is None
     assert way_of(recording, "Root")[:, 1].max() < 0
+
+
+def test_a_tall_agent_presses_a_button_without_a_curtsy_on_the_way():
+    recording = rehearse(sample("elevator"), Plan(("floor_2_to_1",), 0, Body(2.0)))
+    start = ticks_of(recording, "step-started", "move")[0]
+    there, _, back = ticks_of(recording, "step-done", "move")[:3]
+    hips = way_of(recording, "Hips")[:, 2]
+    assert hips[start:back].min() > min(hips[start], hips[there]) - 0.05

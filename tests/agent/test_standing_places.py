@@ -6,7 +6,10 @@ from scipy.spatial.distance import pdist
 
 from synoptic.agent.body import Body
 from synoptic.agent.space.marks import SPACING_M, nearest_marks
+from synoptic.agent.space.obstacles import Obstacles
+from synoptic.geometry.frames import translation
 from synoptic.rehearsal.rehearsal import Plan, rehearse
+from synoptic.sim.instance import Instance
 from tests.agent.scenes import ticks_of, way_of
 from tests.assets import sample
 
@@ -47,3 +50,11 @@ def test_a_tall_agent_presses_a_button_without_a_curtsy_on_the_way():
     there, _, back = ticks_of(recording, "step-done", "move")[:3]
     hips = way_of(recording, "Hips")[:, 2]
     assert hips[start:back].min() > min(hips[start], hips[there]) - 0.05
+
+
+def test_the_sill_of_an_upper_doorway_is_no_obstacle_from_its_own_floor():
+    shaft = Instance("", sample("elevator"), translation((0, 0, -3.2)))
+    fixed = Obstacles(tuple(m for m in Obstacles.among([shaft]).members if m.mover is None))
+    over_the_sill, by_the_jamb = fixed.distances(np.array([(0, -0.02, 0.05), (0.6, -0.02, 0.05)]).T)
+    assert over_the_sill > 0.15
+    assert by_the_jamb == pytest.approx(0.05, abs=0.035)

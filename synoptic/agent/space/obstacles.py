@@ -24,7 +24,7 @@ _BATCH = 2**14  # triangles, which then stay in the cache
 _BULKY_M = 0.13  # a load that is wider than this, as well as longer, needs more than a core
 _MOST_PACKED = 20
 UNDERFOOT_M = 0.025  # mats and thresholds are walked on
-_LEAST_DECK_M2 = 1.0
+_LEAST_DECK_M2 = 0.02  # a door sill is one
 
 
 class Solid:
@@ -85,7 +85,7 @@ class Solid:
 
     @cached_property
     def _decks_m(self) -> Array:
-        """The heights, to a centimetre, at which it is level over enough room to stand."""
+        """The heights, to a centimetre, at which it is level enough to tread on."""
         corners = np.concatenate([v[f[np.ptp(v[f, 2], axis=1) < 0.001]] for v, f in self._meshes])
         heights_m, which = np.unique(corners[:, 0, 2].round(2), return_inverse=True)
         return heights_m[np.bincount(which, triangle_areas(corners)) > _LEAST_DECK_M2]

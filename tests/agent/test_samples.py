@@ -37,6 +37,7 @@ TIGHT = {
     "a foot that rolls in a wide side step": ("door-push", ("open", "close"), 6, 2.0),
     "a toe past the corner of a doorway": ("elevator", ("floor_2_to_1",), 24, 2.0),
     "a hand past a thigh on its way back": ("door", ("open", "close"), 24, 2.0),
+    "a key in the other hand, by the open leaf": ("door-locked", ("open",), 20, 2.0),
     "an arm across the chest": ("door-locked", ("open",), 9, 2.0),
 }
 

@@ -125,6 +125,10 @@ def _rests_clear(task: Task, found: Found) -> bool:
         level, arrives = walker.resting_duck(root), not moment and (root != task.now[:3]).any()
         if (level or arrives) and walker.depths(root[None], level).max() > 0:
             return False
+        # A load is held out in front, and comes round with the trunk when that straightens.
+        laden = task.bulk.arms[-task.side].carry is not None
+        if moment and laden and walker.hand_depth(root, -task.side) > 0:
+            return False
     return True
 
 

@@ -60,6 +60,11 @@ class Walker:
         centres = self._placed(roots, ducks, some)
         return (self._radii[some] - self._obstacles.distances(centres).T).T
 
+    def hand_depth(self, root: Array, side: int) -> float:
+        """How far that hand or its load is inside something."""
+        own = self._hands[self._bulk.spheres.sides[self._kept][self._hands] == side]
+        return float(self.depths(root[None])[own].max())
+
     def ducks(self, roots: Array) -> Table:
         """The least of DUCKS that clears the head and shoulders at each of the roots (n, 3)."""
         levels = np.broadcast_to(np.arange(len(DUCKS))[:, None], (len(DUCKS), len(roots)))
